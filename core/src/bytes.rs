@@ -1,0 +1,143 @@
+//! Slice operations that cannot panic: out of range, they give less.
+
+#[inline(always)]
+pub(crate) fn head(bytes: &[u8], len: usize) -> &[u8] {
+    bytes.get(..len).unwrap_or(bytes)
+}
+
+#[inline(always)]
+pub(crate) fn tail(bytes: &[u8], start: usize) -> &[u8] {
+    bytes.get(start..).unwrap_or_default()
+}
+
+#[inline(always)]
+pub(crate) fn range(bytes: &[u8], start: usize, len: usize) -> &[u8] {
+    bytes.get(start..start.wrapping_add(len)).unwrap_or_default()
+}
+
+/// Takes up to `len` bytes off the front of `block`.
+pub(crate) fn carve<'b>(block: &mut &'b mut [u8], len: usize) -> &'b mut [u8] {
+    let len = len.min(block.len());
+    block.split_off_mut(..len).unwrap_or_default()
+}
+
+pub(crate) fn is_continuation(byte: u8) -> bool {
+    byte & 0xC0 == 0x80
+}
+
+/// At most `len` bytes of `text`, without cutting a character.
+pub(crate) fn whole_chars(text: &[u8], len: usize) -> &[u8] {
+    let starts_char = |&end: &usize| !text.get(end).is_some_and(|&byte| is_continuation(byte));
+    head(text, (len.saturating_sub(3)..=len).rev().find(starts_char).unwrap_or(len))
+}
+
+/// The first character of `text`, if it is valid UTF-8.
+pub(crate) fn first_char(text: &[u8]) -> Option<char> {
+    head(text, 4).utf8_chunks().next()?.valid().chars().next()
+}
+
+/// `text` without Unicode white space at its start.
+pub(crate) fn trim_start(mut text: &[u8]) -> &[u8] {
+    while let Some(space) = first_char(text).filter(|c| c.is_whitespace()) {
+        text = tail(text, space.len_utf8());
+    }
+    text
+}
+
+/// `text` without Unicode white space at its end.
+pub(crate) fn trim_end(mut text: &[u8]) -> &[u8] {
+    loop {
+        if text.last().is_none_or(u8::is_ascii_graphic) {
+            return text;
+        }
+        let shorter = whole_chars(text, text.len() - 1);
+        if !trim_start(tail(text, shorter.len())).is_empty() {
+            return text;
+        }
+        text = shorter;
+    }
+}
+
+#[inline]
+pub(crate) fn is_blank(text: &[u8]) -> bool {
+    !text.first().is_some_and(u8::is_ascii_graphic) && trim_start(text).is_empty()
+}
+
+/// A byte stack in borrowed memory. It never reads what it has not written.
+#[derive(Default)]
+pub(crate) struct Buffer<'b> {
+    memory: &'b mut [u8],
+    len: usize,
+}
+
+impl<'b> Buffer<'b> {
+    pub(crate) fn new(memory: &'b mut [u8]) -> Self {
+        Self { memory, len: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn room(&self) -> usize {
+        self.memory.len().saturating_sub(self.len)
+    }
+
+    #[inline(always)]
+    pub(crate) fn bytes(&self) -> &[u8] {
+        head(self.memory, self.len)
+    }
+
+    #[inline(always)]
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
+        self.memory.get_mut(..self.len).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub(crate) fn last(&self) -> Option<u8> {
+        self.memory.get(self.len.wrapping_sub(1)).copied()
+    }
+
+    /// Appends all of `bytes` or, for lack of room, none.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, bytes: &[u8]) -> Option<()> {
+        self.memory.get_mut(self.len..)?.get_mut(..bytes.len())?.copy_from_slice(bytes);
+        self.len += bytes.len();
+        Some(())
+    }
+
+    /// Appends as much of `bytes` as fits, and returns how much that was.
+    pub(crate) fn fill(&mut self, bytes: &[u8]) -> usize {
+        let part = head(bytes, self.room());
+        self.push(part).map_or(0, |()| part.len())
+    }
+
+    #[inline(always)]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    #[inline(always)]
+    pub(crate) fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    pub(crate) fn drop_front(&mut self, count: usize) {
+        let bytes = self.bytes_mut();
+        let count = count.min(bytes.len());
+        bytes.copy_within(count.., 0);
+        self.len = bytes.len() - count;
+    }
+
+    /// The contents, and the unused memory after them.
+    pub(crate) fn into_parts(mut self) -> (&'b mut [u8], &'b mut [u8]) {
+        (carve(&mut self.memory, self.len), self.memory)
+    }
+}

@@ -1,0 +1,299 @@
+//! Follows the structure of a report and tells a [`Visitor`] what each element is.
+
+use super::recovery::Recovery;
+use super::status::{Case, Children};
+use super::vocabulary::{Attribute, Element, Role};
+use super::{Problem, Shape};
+use crate::bytes::{Buffer, is_blank, whole_chars};
+use crate::xml::{Fault, Handler, Markup, Name, Namespace, Policy};
+
+/// Receives the elements of a report by their role.
+pub(crate) trait Visitor {
+    type Error: From<Fault> + From<Problem>;
+    /// It is fed under [`Policy::Salvage`]. A constant, so that the audit carries no code for recovery.
+    const SALVAGES: bool;
+
+    /// A start tag begins. Until the next `open` or `close`, attributes belong to it.
+    fn open(&mut self, role: Role) -> Result<(), Self::Error>;
+    /// Returns whether to receive the value.
+    fn attribute(&mut self, role: Role, attribute: Attribute) -> bool;
+    fn value(&mut self, piece: &[u8]) -> Result<(), Self::Error>;
+    fn value_end(&mut self, role: Role, attribute: Attribute) -> Result<(), Self::Error>;
+    /// The start tag, which began on `line`, is complete.
+    fn opened(&mut self, role: Role, line: u64) -> Result<(), Self::Error>;
+    fn wants_text(&self, role: Role) -> bool;
+    fn text(&mut self, role: Role, piece: &[u8]) -> Result<(), Self::Error>;
+    /// An element ends. `case` is the current or latest case.
+    fn close(&mut self, role: Role, case: &Case) -> Result<(), Self::Error>;
+    /// Something that strict reading would have refused.
+    fn note(&mut self, problem: Problem, line: u64) -> Result<(), Self::Error>;
+    /// When salvaging: the innermost container will never be closed.
+    fn abandon_container(&mut self) {}
+}
+
+/// The low bits of a frame are its [`Role`]; recovery uses the rest.
+pub(super) const ROLE_BITS: u8 = 0xF;
+const SUBJECT_BYTES: usize = 48;
+
+pub(crate) struct Reader<'b, V> {
+    pub(crate) visitor: V,
+    pub(super) policy: Policy,
+    /// One byte for each open element.
+    pub(super) frames: Buffer<'b>,
+    /// The role of the innermost open element.
+    pub(super) role: Option<Role>,
+    pub(super) recovery: Recovery,
+    /// The latest start tag.
+    pub(super) element: Option<Element>,
+    pub(super) tag_line: u64,
+    tag_shape: Option<Shape>,
+    /// The attribute whose value is being read, and whether the visitor wants it too.
+    attribute: (Attribute, bool),
+    /// The start of a value that is compared with keywords.
+    keyword: heapless::Vec<u8, 12>,
+    is_todo: bool,
+    pub(super) case: Case,
+    /// Where a refused shape began.
+    pub(crate) refusal_line: Option<u64>,
+    /// The start of a foreign root's name.
+    foreign_root: heapless::Vec<u8, SUBJECT_BYTES>,
+    pub(crate) roots: u32,
+    pub(crate) root_has_namespace: bool,
+}
+
+impl<'b, V: Visitor> Reader<'b, V> {
+    pub(crate) fn new(visitor: V, policy: Policy, frames: &'b mut [u8]) -> Self {
+        Self {
+            visitor,
+            policy,
+            frames: Buffer::new(frames),
+            role: None,
+            recovery: Recovery::default(),
+            element: None,
+            tag_line: 0,
+            tag_shape: None,
+            attribute: (Attribute::Name, false),
+            keyword: heapless::Vec::new(),
+            is_todo: false,
+            case: Case::default(),
+            refusal_line: None,
+            foreign_root: heapless::Vec::new(),
+            roots: 0,
+            root_has_namespace: false,
+        }
+    }
+
+    pub(crate) fn reset(&mut self) {
+        self.frames.clear();
+        (self.role, self.refusal_line, self.roots, self.root_has_namespace) = (None, None, 0, false);
+    }
+
+    /// The element to name in the message for `problem`. Only a root's name comes from the input, since a stray tag
+    /// deeper down may be part of a test's output.
+    pub(crate) fn subject(&self, problem: Problem) -> heapless::Vec<u8, SUBJECT_BYTES> {
+        let name: &[u8] = match problem {
+            Problem::Shape(Shape::ForeignRoot) => &self.foreign_root,
+            Problem::Shape(Shape::Misplaced | Shape::MixedNamespace) => self.element.map_or(&[], Element::name),
+            Problem::Xml(Fault::CutOff | Fault::MismatchedTag | Fault::BrokenTag | Fault::RepeatedAttribute) => {
+                let mut roles = self.frames.bytes().iter().rev().map(|&frame| Role::from_byte(frame & ROLE_BITS));
+                let name = roles.find_map(|role| match role {
+                    Role::Wrapper => Some(Element::Suites),
+                    Role::Suite => Some(Element::Suite),
+                    Role::Case => Some(Element::Case),
+                    _ => None,
+                });
+                name.map_or(&[], Element::name)
+            }
+            _ => &[],
+        };
+        heapless::Vec::from_slice(name).unwrap_or_default()
+    }
+
+    /// The line of the current or latest case.
+    pub(crate) fn case_line(&self) -> u64 {
+        self.case.line
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, role: Role) -> Result<(), V::Error> {
+        self.frames.push(&[role as u8]).ok_or(Fault::ScratchFull)?;
+        self.role = Some(role);
+        self.visitor.open(role)
+    }
+
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> Option<Role> {
+        self.frames.truncate(self.frames.len().saturating_sub(1));
+        core::mem::replace(&mut self.role, self.frames.last().map(|frame| Role::from_byte(frame & ROLE_BITS)))
+    }
+
+    #[inline(always)]
+    pub(super) fn close(&mut self) -> Result<(), V::Error> {
+        let Some(role) = self.pop() else { return Ok(()) };
+        if let (Role::Case, Some(conflict)) = (role, self.case.children.conflict()) {
+            self.unusual(conflict, self.case.line)?;
+        }
+        self.visitor.close(role, &self.case)
+    }
+
+    /// The policy switch.
+    #[inline(never)]
+    fn unusual(&mut self, shape: Shape, line: u64) -> Result<(), V::Error> {
+        let refused = matches!(shape, Shape::ForeignRoot | Shape::Misplaced | Shape::MixedNamespace);
+        match self.policy {
+            Policy::Salvage => Ok(()),
+            Policy::Lenient if !refused => self.visitor.note(Problem::Shape(shape), line),
+            _ => {
+                self.refusal_line = Some(line);
+                Err(Problem::Shape(shape).into())
+            }
+        }
+    }
+
+    /// Whether the reader itself compares this attribute's value with keywords.
+    #[inline(always)]
+    fn is_keyword(&self, attribute: Attribute) -> bool {
+        matches!(
+            (attribute, self.role),
+            (Attribute::Status | Attribute::Result, Some(Role::Case)) | (Attribute::Type, Some(Role::Skip))
+        )
+    }
+
+    fn add_child(&mut self, child: Children) -> Result<(), V::Error> {
+        self.case.children.add(child);
+        // Other policies wait for the case's end, as a later child can change which conflict it is.
+        match self.case.children.conflict() {
+            Some(conflict) if self.policy == Policy::Strict => self.unusual(conflict, self.case.line),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<V: Visitor> Handler for Reader<'_, V> {
+    type Error = V::Error;
+
+    const ELEMENTS: &'static [&'static [u8]] = Element::NAMES;
+    const ATTRIBUTES: &'static [&'static [u8]] = Attribute::NAMES;
+    const COMMON_ELEMENTS: usize = 6;
+    const COMMON_ATTRIBUTES: usize = 8;
+
+    #[inline(always)]
+    fn start_tag(&mut self, name: Name<'_>, line: u64) -> Result<(), V::Error> {
+        (self.element, self.tag_line) = (Element::at(name.known), line);
+        if V::SALVAGES {
+            self.make_place()?;
+        }
+        let (role, shape) = Element::place(self.element, self.role);
+        self.tag_shape = shape;
+        if self.role.is_none() {
+            self.roots = self.roots.saturating_add(1);
+            if shape == Some(Shape::ForeignRoot) {
+                self.foreign_root =
+                    heapless::Vec::from_slice(whole_chars(name.bytes, SUBJECT_BYTES)).unwrap_or_default();
+                self.unusual(Shape::ForeignRoot, line)?;
+            }
+        }
+        if role == Role::Case {
+            self.case = Case { line, ..Case::default() };
+        }
+        self.is_todo = false;
+        self.push(role)
+    }
+
+    #[inline(always)]
+    fn attribute(&mut self, name: Name<'_>) -> Result<bool, V::Error> {
+        let (Some(attribute), Some(role)) = (Attribute::at(name.known), self.role) else { return Ok(false) };
+        if V::SALVAGES {
+            self.note_attribute();
+        }
+        self.attribute = (attribute, self.visitor.attribute(role, attribute));
+        if self.is_keyword(attribute) {
+            self.keyword.clear();
+            return Ok(true);
+        }
+        Ok(self.attribute.1 || (role, attribute) == (Role::Case, Attribute::Name))
+    }
+
+    #[inline(always)]
+    fn value(&mut self, piece: &[u8]) -> Result<(), V::Error> {
+        let (attribute, wanted) = self.attribute;
+        if (attribute, self.role) == (Attribute::Name, Some(Role::Case)) {
+            self.case.named = self.case.named || !is_blank(piece);
+        } else if self.is_keyword(attribute) {
+            // No keyword fills the buffer, so a value that is cut matches none.
+            let _ = piece.iter().try_for_each(|&byte| self.keyword.push(byte));
+        }
+        if wanted { self.visitor.value(piece) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn value_end(&mut self) -> Result<(), V::Error> {
+        let (attribute, wanted) = self.attribute;
+        if self.is_keyword(attribute) {
+            match attribute {
+                Attribute::Type => self.is_todo = self.keyword == b"todo",
+                _ => self.case.declared.add(Children::from_attribute(&self.keyword)),
+            }
+        }
+        match self.role {
+            Some(role) if wanted => self.visitor.value_end(role, attribute),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline(always)]
+    fn start_tag_end(&mut self, namespace: Namespace<'_>) -> Result<(), V::Error> {
+        let (Some(role), line) = (self.role, self.tag_line) else { return Ok(()) };
+        if namespace.differs_from_root && self.element.is_some_and(Element::is_structural) {
+            self.unusual(Shape::MixedNamespace, line)?;
+        }
+        if let Some(shape) = self.tag_shape {
+            self.unusual(shape, line)?;
+        }
+        match role {
+            Role::Case if !self.case.named => self.unusual(Shape::NamelessCase, line)?,
+            Role::Failure if self.element == Some(Element::Error) => self.add_child(Children::ERROR)?,
+            Role::Failure => self.add_child(Children::FAILURE)?,
+            Role::Skip => self.add_child(if self.is_todo { Children::TODO } else { Children::SKIPPED })?,
+            Role::Retry => self.case.has_retries = true,
+            Role::Wrapper | Role::Suite => self.root_has_namespace |= !namespace.uri.is_empty(),
+            _ => {}
+        }
+        self.visitor.opened(role, line)
+    }
+
+    #[inline(always)]
+    fn end_tag(&mut self, known: Option<u8>) -> Result<(), V::Error> {
+        if V::SALVAGES { self.close_up_to(Element::at(known)) } else { self.close() }
+    }
+
+    #[inline(always)]
+    fn wants_text(&self) -> bool {
+        self.role.is_some_and(|role| self.visitor.wants_text(role) || (V::SALVAGES && self.may_be_prose()))
+    }
+
+    fn text(&mut self, piece: &[u8]) -> Result<(), V::Error> {
+        match self.role {
+            Some(role) if self.visitor.wants_text(role) => self.visitor.text(role, piece),
+            _ => {
+                self.look_for_prose(piece);
+                Ok(())
+            }
+        }
+    }
+
+    fn flaw(&mut self, fault: Fault, line: u64) -> Result<(), V::Error> {
+        self.visitor.note(Problem::Xml(fault), line)
+    }
+
+    #[inline(always)]
+    fn is_markup(&self, markup: Markup) -> bool {
+        V::SALVAGES && self.is_report_markup(markup)
+    }
+
+    fn start_tag_abandoned(&mut self) {
+        if V::SALVAGES {
+            self.abandon_start_tag();
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! How the reader keeps its bearings in a log, where tags may be prose, damaged, or never closed.
+//!
+//! Only JUnit's own tags are markup, and only where they can mean something. A report that is cut off stays open, and
+//! whatever follows nests inside it, so nothing is read twice.
+
+use super::reader::{ROLE_BITS, Reader, Visitor};
+use super::vocabulary::{Element, Role};
+use crate::xml::Markup;
+
+/// Flags of a container's frame. Text follows its start tag on the same line, as in a sentence.
+const IN_SENTENCE: u8 = 0x10;
+/// Its first line has ended, or it has a child.
+const UNDER_WAY: u8 = 0x20;
+const HAS_ATTRIBUTE: u8 = 0x40;
+const HAS_CASE: u8 = 0x80;
+/// Frames that a case and its child need above the last container.
+const CASE_FRAMES: usize = 3;
+
+#[derive(Default)]
+pub(super) struct Recovery {
+    /// The innermost element, while it is one that holds only text.
+    leaf: Option<Element>,
+    /// A case that follows a report may belong to it still, if a stray end tag closed it early.
+    last_closed: Option<Role>,
+    lost_report: bool,
+}
+
+fn role_of(frame: u8) -> Role {
+    Role::from_byte(frame & ROLE_BITS)
+}
+
+/// Whether an unclosed element shows that a report was cut off, and is not just a mention of its tag.
+fn is_real_container(frame: u8) -> bool {
+    let plausible = role_of(frame) == Role::Wrapper || frame & HAS_ATTRIBUTE != 0;
+    role_of(frame).is_container() && (frame & HAS_CASE != 0 || (plausible && frame & IN_SENTENCE == 0))
+}
+
+impl<V: Visitor> Reader<'_, V> {
+    /// Whether some report in the input so far lacks its end tag.
+    pub(crate) fn has_unclosed_report(&self) -> bool {
+        self.recovery.lost_report || self.frames.bytes().iter().any(|&frame| is_real_container(frame))
+    }
+
+    fn in_container(&self) -> bool {
+        self.role.is_some_and(Role::is_container)
+    }
+
+    fn in_prose(&self) -> bool {
+        self.frames.last().is_some_and(|frame| frame & (IN_SENTENCE | HAS_CASE) == IN_SENTENCE)
+    }
+
+    fn in_leaf(&self) -> bool {
+        self.role.is_some_and(|role| !role.is_container() && role != Role::Case)
+    }
+
+    fn flag_container(&mut self, flags: u8) {
+        if let (true, Some(frame)) = (self.in_container(), self.frames.bytes_mut().last_mut()) {
+            *frame |= flags;
+        }
+    }
+
+    /// Prose mentions bare tags, so it takes an attribute to show that a tag is real.
+    pub(super) fn note_attribute(&mut self) {
+        match (self.role, self.frames.bytes_mut()) {
+            (Some(Role::Case), [.., container, _]) => *container |= HAS_CASE,
+            _ => self.flag_container(HAS_ATTRIBUTE),
+        }
+    }
+
+    pub(super) fn may_be_prose(&self) -> bool {
+        self.in_container() && self.frames.last().is_some_and(|frame| frame & UNDER_WAY == 0)
+    }
+
+    pub(super) fn look_for_prose(&mut self, piece: &[u8]) {
+        match piece.iter().find(|&&byte| !matches!(byte, b' ' | b'\t')) {
+            // An escape may end the colour of the line.
+            Some(b'\n' | 0x1B) => self.flag_container(UNDER_WAY),
+            Some(_) => self.flag_container(UNDER_WAY | IN_SENTENCE),
+            None => {}
+        }
+    }
+
+    pub(super) fn is_report_markup(&self, markup: Markup) -> bool {
+        let element = |index| Element::at(Some(index));
+        match markup {
+            Markup::Section => self.role.is_some() && !self.in_prose(),
+            Markup::StartTagInValue(index) => {
+                matches!(element(index), Some(Element::Suites | Element::Suite | Element::Case))
+            }
+            Markup::StartTag(index) => match element(index) {
+                Some(Element::Suites | Element::Suite) => true,
+                Some(Element::Case) => self.role.is_some() || self.recovery.last_closed.is_some(),
+                Some(Element::Run) | None => false,
+                Some(_) => self.role.is_some() && !self.in_leaf() && !self.in_prose(),
+            },
+            Markup::EndTag(index) if self.in_leaf() => {
+                element(index) == self.recovery.leaf || element(index) == Some(Element::Case)
+            }
+            Markup::EndTag(_) => self.role.is_some(),
+        }
+    }
+
+    /// Closes or drops whatever cannot hold the element whose start tag has begun.
+    pub(super) fn make_place(&mut self) -> Result<(), V::Error> {
+        let is_container = matches!(self.element, Some(Element::Suites | Element::Suite));
+        if is_container || self.element == Some(Element::Case) {
+            self.close_case()?;
+        }
+        if is_container && self.in_prose() {
+            self.drop_container();
+        }
+        if is_container && self.frames.room() <= CASE_FRAMES {
+            self.recovery.lost_report = self.has_unclosed_report();
+            while self.role.is_some() {
+                self.drop_container();
+            }
+        }
+        if self.element == Some(Element::Case) && self.role.is_none() {
+            // It stands in for the container that was closed early.
+            self.push(self.recovery.last_closed.unwrap_or(Role::Suite))?;
+            self.flag_container(IN_SENTENCE);
+        }
+        self.flag_container(UNDER_WAY);
+        self.recovery.leaf = self.element;
+        Ok(())
+    }
+
+    fn close_case(&mut self) -> Result<(), V::Error> {
+        while self.role.is_some() && !self.in_container() {
+            self.close()?;
+        }
+        Ok(())
+    }
+
+    fn drop_container(&mut self) {
+        self.pop();
+        self.visitor.abandon_container();
+    }
+
+    pub(super) fn abandon_start_tag(&mut self) {
+        if self.in_container() {
+            self.recovery.lost_report |= self.frames.last().is_some_and(|frame| frame & HAS_ATTRIBUTE != 0);
+            self.drop_container();
+        } else {
+            self.pop();
+        }
+    }
+
+    pub(super) fn close_up_to(&mut self, element: Option<Element>) -> Result<(), V::Error> {
+        let wanted = match element {
+            Some(Element::Suites) => Role::Wrapper,
+            Some(Element::Suite) => Role::Suite,
+            _ if self.in_container() => {
+                // A container with no case yet, before the end of a case or result, was a stray tag in its text.
+                if self.frames.len() > 1 && self.frames.last().is_some_and(|frame| frame & HAS_CASE == 0) {
+                    self.drop_container();
+                }
+                return Ok(());
+            }
+            Some(Element::Case) => return self.close_case(),
+            _ => return if self.in_leaf() { self.close() } else { Ok(()) },
+        };
+        let Some(index) = self.frames.bytes().iter().rposition(|&frame| role_of(frame) == wanted) else {
+            return Ok(());
+        };
+        while self.frames.len() > index {
+            self.close()?;
+        }
+        self.recovery.last_closed = Some(wanted);
+        Ok(())
+    }
+}

@@ -1,0 +1,110 @@
+//! What a case's children and attributes say about its outcome.
+
+use super::Shape;
+
+/// The outcome of a test record. Variants are in the order of their names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Status {
+    /// It could not run to its end.
+    Error,
+    /// A check failed.
+    Failure,
+    /// Nothing says otherwise.
+    Passed,
+    /// It was skipped, disabled or marked as to do.
+    Skipped,
+}
+
+impl Status {
+    /// Every status, in order.
+    pub const ALL: [Self; 4] = [Self::Error, Self::Failure, Self::Passed, Self::Skipped];
+
+    /// Its name in results.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Failure => "failure",
+            Self::Passed => "passed",
+            Self::Skipped => "skipped",
+        }
+    }
+
+    /// Whether it is a failure or an error.
+    pub const fn is_failing(self) -> bool {
+        matches!(self, Self::Error | Self::Failure)
+    }
+}
+
+/// A set of the signs of an outcome.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Children(u8);
+
+impl Children {
+    pub(crate) const ERROR: Self = Self(1);
+    pub(crate) const FAILURE: Self = Self(2);
+    pub(crate) const SKIPPED: Self = Self(4);
+    /// `<skipped type="todo">`.
+    pub(crate) const TODO: Self = Self(8);
+
+    pub(crate) fn add(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+
+    pub(crate) fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// What the value of a `status` or `result` attribute stands for.
+    pub(super) fn from_attribute(value: &[u8]) -> Self {
+        let among = |words: &[&str]| words.iter().any(|word| value.eq_ignore_ascii_case(word.as_bytes()));
+        if among(&["error"]) {
+            Self::ERROR
+        } else if among(&["fail", "failed", "failure"]) {
+            Self::FAILURE
+        } else if among(&["skipped", "notrun", "disabled", "ignored", "suppressed"]) {
+            Self::SKIPPED
+        } else {
+            Self::default()
+        }
+    }
+
+    #[inline(always)]
+    fn status(self) -> Status {
+        match self.0 {
+            0 => Status::Passed,
+            _ if self.has(Self::TODO) => Status::Skipped,
+            _ if self.has(Self::ERROR) => Status::Error,
+            _ if self.has(Self::FAILURE) => Status::Failure,
+            _ => Status::Skipped,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn conflict(self) -> Option<Shape> {
+        match (self.has(Self::ERROR), self.has(Self::FAILURE)) {
+            (false, false) => None,
+            _ if self.has(Self::TODO) => Some(Shape::TodoWithFailure),
+            _ if self.has(Self::SKIPPED) => Some(Shape::SkippedWithFailure),
+            (true, true) => Some(Shape::FailureWithError),
+            _ => None,
+        }
+    }
+}
+
+/// What the reader knows about a case.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Case {
+    pub(crate) line: u64,
+    pub(crate) children: Children,
+    /// From its `status` and `result` attributes.
+    pub(super) declared: Children,
+    pub(crate) has_retries: bool,
+    pub(super) named: bool,
+}
+
+impl Case {
+    #[inline(always)]
+    pub(crate) fn status(&self) -> Status {
+        if self.children == Children::default() { self.declared.status() } else { self.children.status() }
+    }
+}

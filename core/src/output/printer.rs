@@ -1,0 +1,130 @@
+//! Buffered writing of the pieces that text and JSON are made of.
+
+use serde::Serialize;
+
+use super::escape::hex;
+use super::{Quoting, Sink, SinkError, escape};
+use crate::bytes::{Buffer, head};
+
+/// On the stack, of which firmware has little.
+const BUFFER_BYTES: usize = if cfg!(target_os = "none") { 64 } else { 32 << 10 };
+
+pub(crate) struct Printer<'a> {
+    buffer: Buffer<'a>,
+    sink: &'a mut dyn Sink,
+    /// Sticky, so that writers check it once for each item, not for each piece.
+    result: Result<(), SinkError>,
+}
+
+impl Printer<'_> {
+    /// Runs `write` with a printer for a whole result, and flushes it.
+    pub(crate) fn run(sink: &mut dyn Sink, write: impl FnOnce(&mut Printer<'_>)) -> Result<(), SinkError> {
+        Self::run_in(&mut [0; BUFFER_BYTES], sink, write)
+    }
+
+    /// The same for one line, where clearing a large buffer would cost more than it saves.
+    pub(crate) fn run_small(sink: &mut dyn Sink, write: impl FnOnce(&mut Printer<'_>)) -> Result<(), SinkError> {
+        Self::run_in(&mut [0; 256], sink, write)
+    }
+
+    fn run_in(memory: &mut [u8], sink: &mut dyn Sink, write: impl FnOnce(&mut Printer<'_>)) -> Result<(), SinkError> {
+        let mut printer = Printer { buffer: Buffer::new(memory), sink, result: Ok(()) };
+        write(&mut printer);
+        printer.flush_and_write(&[]);
+        printer.result
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
+        if self.buffer.push(bytes).is_none() {
+            self.flush_and_write(bytes);
+        }
+        self
+    }
+
+    #[inline(never)]
+    fn flush_and_write(&mut self, bytes: &[u8]) {
+        if self.result.is_ok() && !self.buffer.is_empty() {
+            self.result = self.sink.write(self.buffer.bytes());
+        }
+        self.buffer.clear();
+        if self.buffer.push(bytes).is_none() && self.result.is_ok() {
+            self.result = self.sink.write(bytes);
+        }
+    }
+
+    /// Writes the product's own words.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(crate) fn raw(&mut self, text: &str) -> &mut Self {
+        self.bytes(text.as_bytes())
+    }
+
+    #[inline]
+    pub(crate) fn number(&mut self, number: u64) -> &mut Self {
+        self.raw(itoa::Buffer::new().format(number))
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(crate) fn boolean(&mut self, value: bool) -> &mut Self {
+        if value { self.raw("true") } else { self.raw("false") }
+    }
+
+    pub(crate) fn hex(&mut self, bytes: &[u8]) -> &mut Self {
+        for &byte in bytes {
+            self.bytes(&[hex(byte >> 4), hex(byte)]);
+        }
+        self
+    }
+
+    /// Writes text that came from input.
+    pub(crate) fn escaped(&mut self, text: &[u8], quoting: Quoting) -> &mut Self {
+        escape(text, quoting, |piece| {
+            self.bytes(piece);
+        });
+        self
+    }
+
+    /// Writes text that came from input as a JSON string.
+    #[inline]
+    pub(crate) fn quoted(&mut self, text: &[u8]) -> &mut Self {
+        self.raw("\"").escaped(text, Quoting::Json).raw("\"")
+    }
+
+    /// Writes `items` with `separator` between them, until the sink fails.
+    #[inline]
+    pub(crate) fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        separator: &str,
+        mut write: impl FnMut(&mut Self, T),
+    ) -> &mut Self {
+        for (index, item) in items.into_iter().enumerate() {
+            if self.result.is_err() {
+                break;
+            }
+            if index > 0 {
+                self.raw(separator);
+            }
+            write(self, item);
+        }
+        self
+    }
+
+    /// Writes a small struct as a JSON object that is left open, for fields of any length to follow.
+    pub(crate) fn open_object(&mut self, fields: &impl Serialize) -> &mut Self {
+        let mut json = [0; 320];
+        match serialize_with_serde_json_core(fields, &mut json) {
+            Some(len) => self.bytes(head(&json, len.saturating_sub(1))),
+            None => {
+                self.result = Err(SinkError);
+                self
+            }
+        }
+    }
+}
+
+/// Never inlined: serde-json-core keeps panic paths, and the check for our own stops at this symbol.
+#[inline(never)]
+fn serialize_with_serde_json_core(value: &impl Serialize, json: &mut [u8]) -> Option<usize> {
+    serde_json_core::to_slice(value, json).ok()
+}

@@ -1,0 +1,126 @@
+//! The ways in which input can be wrong.
+
+use core::fmt;
+
+/// What is wrong with the input.
+///
+/// [`Policy::Lenient`](super::Policy::Lenient) reads past the faults up to [`Fault::MisplacedDeclaration`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fault {
+    /// A control character, U+FFFE or U+FFFF, raw or as a reference.
+    ForbiddenCharacter,
+    /// Bytes that are not valid in the file's encoding.
+    InvalidBytes,
+    /// A reference to a surrogate or past U+10FFFF.
+    BadCharacterReference,
+    /// An `&` that starts no reference.
+    BareAmpersand,
+    /// A `<` that starts no markup, or is inside an attribute value.
+    BareLessThan,
+    /// `]]>` in text.
+    CdataEndInText,
+    /// `--` in a comment.
+    DashesInComment,
+    /// A prefix with no namespace declaration.
+    UndeclaredPrefix,
+    /// The declared encoding contradicts the bytes.
+    WrongEncodingLabel,
+    /// Text before or after the root element.
+    TextOutsideRoot,
+    /// More than one root element.
+    SeveralRoots,
+    /// An XML declaration that is not at the start.
+    MisplacedDeclaration,
+    /// `<!DOCTYPE`.
+    Doctype,
+    /// A reference to an entity that is not built in.
+    Entity,
+    /// No bytes at all.
+    Empty,
+    /// The input ends without an element.
+    NoRoot,
+    /// The input ends inside an element or other markup.
+    CutOff,
+    /// An end tag that does not match the open element.
+    MismatchedTag,
+    /// A tag or processing instruction that breaks the grammar.
+    BrokenTag,
+    /// An XML declaration that breaks the grammar.
+    BrokenDeclaration,
+    /// One attribute name twice in a tag.
+    RepeatedAttribute,
+    /// An encoding that this build cannot read; see [`Tokenizer::encoding_label`](super::Tokenizer::encoding_label).
+    UnknownEncoding,
+    /// Elements are nested deeper than the limit.
+    TooDeep,
+    /// See [`MAX_NAME_BYTES`](super::MAX_NAME_BYTES).
+    NameTooLong,
+    /// See [`MAX_ATTRIBUTES`](super::MAX_ATTRIBUTES).
+    TooManyAttributes,
+    /// See [`MAX_BINDINGS`](super::MAX_BINDINGS).
+    TooManyBindings,
+    /// The scratch memory is too small for this input.
+    ScratchFull,
+    /// The tokenizer was used after an error or after its end.
+    Stopped,
+}
+
+impl Fault {
+    /// The cause in plain words. It never quotes the input.
+    pub const fn message(self) -> &'static str {
+        match self {
+            Self::ForbiddenCharacter => "a control character or noncharacter that XML forbids",
+            Self::InvalidBytes => "bytes that are invalid in the file's encoding",
+            Self::BadCharacterReference => "a character reference to a surrogate or past U+10FFFF",
+            Self::BareAmpersand => "an & that starts no reference",
+            Self::BareLessThan => "a < that is not escaped",
+            Self::CdataEndInText => "]]> outside a CDATA section",
+            Self::DashesInComment => "-- inside a comment",
+            Self::UndeclaredPrefix => "an undeclared namespace prefix",
+            Self::WrongEncodingLabel => "the declared encoding does not match the bytes",
+            Self::TextOutsideRoot => "text outside the root element",
+            Self::SeveralRoots => "several documents in one file",
+            Self::MisplacedDeclaration => "an XML declaration that is not at the start",
+            Self::Doctype => "a DOCTYPE, which is never read",
+            Self::Entity => "a reference to an entity other than the five built in",
+            Self::Empty => "empty file",
+            Self::NoRoot => "no root element",
+            Self::CutOff => "cut off",
+            Self::MismatchedTag => "mismatched end tag",
+            Self::BrokenTag => "broken tag",
+            Self::BrokenDeclaration => "broken XML declaration",
+            Self::RepeatedAttribute => "repeated attribute",
+            Self::UnknownEncoding => "unsupported encoding",
+            Self::TooDeep => "elements are nested too deeply",
+            Self::NameTooLong => "a name, reference, namespace URI or declaration passes the fixed bound of 1024 bytes",
+            Self::TooManyAttributes => "an element passes the fixed bound of 256 attributes",
+            Self::TooManyBindings => "namespace bindings pass the fixed bound of 64",
+            Self::ScratchFull => "the memory block is full",
+            Self::Stopped => "reading has already stopped",
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message())
+    }
+}
+
+/// Why and where the tokenizer stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Error<E> {
+    /// A [`Fault`], or the handler's own error.
+    pub kind: E,
+    /// Counted from 1. LF, CR and CRLF each end a line.
+    pub line: u64,
+}
+
+impl<E: fmt::Display> fmt::Display for Error<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.kind)
+    }
+}
+
+impl<E: fmt::Display + fmt::Debug> core::error::Error for Error<E> {}

@@ -1,0 +1,203 @@
+//! What is open: elements, their namespace bindings, and the attributes of the current tag.
+
+use super::name::split_prefix;
+use super::{Fault, MAX_ATTRIBUTES, MAX_BINDINGS, MAX_NAME_BYTES, Name, Namespace};
+use crate::bytes::{Buffer, head, range, tail};
+
+/// Marks a name that is stored as its index in the handler's vocabulary.
+const KNOWN: u16 = 0x8000;
+/// A binding is its prefix, its URI, and then three numbers: their two lengths and its element's depth.
+const BINDING_TRAILER: usize = 12;
+
+pub(super) struct Scope<'b> {
+    /// Open elements, then the current tag's other attributes. Each name is followed by its length.
+    names: Buffer<'b>,
+    bindings: Buffer<'b>,
+    pub(super) depth: u32,
+    attributes_start: usize,
+    attribute_count: usize,
+    known_attributes: u64,
+    /// The current tag has a name with a prefix.
+    prefixed: bool,
+    binding_count: usize,
+    /// Where the prefix and the URI of the binding that is being read start.
+    unfinished: (usize, usize),
+    /// The start and length of the root's URI in `bindings`.
+    root_uri: (usize, usize),
+}
+
+/// Splits off the last name of a stack. A known name gives its index and no bytes.
+#[inline(always)]
+fn pop_name(stack: &[u8]) -> Option<(&[u8], Name<'_>)> {
+    let (below, &trailer) = stack.split_last_chunk()?;
+    let trailer = u16::from_ne_bytes(trailer);
+    if trailer & KNOWN != 0 {
+        return Some((below, Name { bytes: &[], known: Some(trailer as u8) }));
+    }
+    let (below, bytes) = below.split_at_checked(below.len().checked_sub(usize::from(trailer))?)?;
+    Some((below, Name { bytes, known: None }))
+}
+
+struct Binding<'a> {
+    below: &'a [u8],
+    prefix: &'a [u8],
+    uri_len: usize,
+    depth: u32,
+}
+
+#[inline(always)]
+fn pop_binding(stack: &[u8]) -> Option<Binding<'_>> {
+    let (rest, &trailer) = stack.split_last_chunk::<BINDING_TRAILER>()?;
+    let [prefix_len, uri_len, depth]: [u32; 3] = bytemuck::cast(trailer);
+    let start = rest.len().checked_sub((prefix_len as usize).wrapping_add(uri_len as usize))?;
+    Some(Binding {
+        below: head(rest, start),
+        prefix: range(rest, start, prefix_len as usize),
+        uri_len: uri_len as usize,
+        depth,
+    })
+}
+
+impl<'b> Scope<'b> {
+    pub(super) fn new(names: &'b mut [u8], bindings: &'b mut [u8]) -> Self {
+        Self {
+            names: Buffer::new(names),
+            bindings: Buffer::new(bindings),
+            depth: 0,
+            attributes_start: 0,
+            attribute_count: 0,
+            known_attributes: 0,
+            prefixed: false,
+            binding_count: 0,
+            unfinished: (0, 0),
+            root_uri: (0, 0),
+        }
+    }
+
+    pub(super) fn reset(&mut self) {
+        self.names.clear();
+        self.bindings.clear();
+        (self.depth, self.binding_count) = (0, 0);
+    }
+
+    #[inline(always)]
+    fn push_name(&mut self, name: &[u8]) -> Option<()> {
+        self.names.push(name)?;
+        self.names.push(&(name.len() as u16).to_ne_bytes())
+    }
+
+    #[inline(always)]
+    pub(super) fn open(&mut self, name: Name<'_>, prefixed: bool) -> Result<(), Fault> {
+        match name.known {
+            Some(index) if !prefixed => self.names.push(&(KNOWN | u16::from(index)).to_ne_bytes()),
+            _ => self.push_name(name.bytes),
+        }
+        .ok_or(Fault::ScratchFull)?;
+        self.depth += 1;
+        self.attributes_start = self.names.len();
+        (self.attribute_count, self.known_attributes, self.prefixed) = (0, 0, prefixed);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn add_attribute(&mut self, name: Name<'_>, prefixed: bool) -> Result<(), Fault> {
+        self.attribute_count += 1;
+        if self.attribute_count > MAX_ATTRIBUTES {
+            return Err(Fault::TooManyAttributes);
+        }
+        let Some(index) = name.known else { return self.add_other_attribute(name.bytes, prefixed) };
+        let seen = self.known_attributes;
+        self.known_attributes |= 1 << (index & 63);
+        if seen == self.known_attributes { Err(Fault::RepeatedAttribute) } else { Ok(()) }
+    }
+
+    fn add_other_attribute(&mut self, name: &[u8], prefixed: bool) -> Result<(), Fault> {
+        if self.other_attributes().any(|seen| seen == name) {
+            return Err(Fault::RepeatedAttribute);
+        }
+        self.prefixed |= prefixed;
+        self.push_name(name).ok_or(Fault::ScratchFull)
+    }
+
+    fn other_attributes(&self) -> impl Iterator<Item = &[u8]> {
+        let mut stack = tail(self.names.bytes(), self.attributes_start);
+        core::iter::from_fn(move || {
+            let (below, name) = pop_name(stack)?;
+            stack = below;
+            Some(name.bytes)
+        })
+    }
+
+    pub(super) fn begin_binding(&mut self, prefix: &[u8]) -> Result<(), Fault> {
+        if self.binding_count == MAX_BINDINGS {
+            return Err(Fault::TooManyBindings);
+        }
+        self.unfinished = (self.bindings.len(), self.bindings.len() + prefix.len());
+        self.bindings.push(prefix).ok_or(Fault::ScratchFull)
+    }
+
+    pub(super) fn extend_binding(&mut self, piece: &[u8]) -> Result<(), Fault> {
+        let allowed = (self.unfinished.1 + MAX_NAME_BYTES).saturating_sub(self.bindings.len());
+        self.bindings.push(head(piece, allowed)).ok_or(Fault::ScratchFull)?;
+        if piece.len() > allowed { Err(Fault::NameTooLong) } else { Ok(()) }
+    }
+
+    pub(super) fn end_binding(&mut self) -> Result<(), Fault> {
+        let (prefix, uri) = self.unfinished;
+        let trailer = [(uri - prefix) as u32, (self.bindings.len() - uri) as u32, self.depth];
+        self.binding_count += 1;
+        self.bindings.push(bytemuck::bytes_of(&trailer)).ok_or(Fault::ScratchFull)
+    }
+
+    /// The start and length of the URI that `prefix` stands for.
+    fn resolve(&self, prefix: &[u8]) -> Option<(usize, usize)> {
+        let mut stack = self.bindings.bytes();
+        while let Some(binding) = pop_binding(stack) {
+            if binding.prefix == prefix {
+                return Some((binding.below.len() + prefix.len(), binding.uri_len));
+            }
+            stack = binding.below;
+        }
+        matches!(prefix, b"" | b"xml" | b"xmlns").then_some((0, 0))
+    }
+
+    /// Ends the start tag. Returns its namespace, and whether all its prefixes are declared.
+    #[inline(always)]
+    pub(super) fn end_attributes(&mut self) -> (Namespace<'_>, bool) {
+        if self.prefixed || !self.bindings.is_empty() {
+            return self.resolve_tag();
+        }
+        self.names.truncate(self.attributes_start);
+        self.root_uri = (0, 0);
+        (Namespace { uri: &[], differs_from_root: false }, true)
+    }
+
+    fn resolve_tag(&mut self) -> (Namespace<'_>, bool) {
+        let declared =
+            !self.prefixed || self.other_attributes().all(|name| self.resolve(split_prefix(name).0).is_some());
+        self.names.truncate(self.attributes_start);
+        let resolved = self.resolve(self.innermost().map_or(&[], |name| split_prefix(name.bytes).0));
+        if self.depth == 1 {
+            self.root_uri = resolved.unwrap_or_default();
+        }
+        let uri = |(start, len)| range(self.bindings.bytes(), start, len);
+        let differs_from_root = resolved.is_some_and(|own| own != self.root_uri && uri(own) != uri(self.root_uri));
+        (Namespace { uri: uri(resolved.unwrap_or_default()), differs_from_root }, declared && resolved.is_some())
+    }
+
+    /// The innermost open element: its index if it is known and has no prefix, or else its name.
+    #[inline(always)]
+    pub(super) fn innermost(&self) -> Option<Name<'_>> {
+        pop_name(self.names.bytes()).map(|(_, name)| name)
+    }
+
+    #[inline(always)]
+    pub(super) fn close(&mut self) {
+        self.names.truncate(pop_name(self.names.bytes()).map_or(0, |(below, _)| below.len()));
+        while let Some(binding) = pop_binding(self.bindings.bytes()).filter(|binding| binding.depth == self.depth) {
+            self.bindings.truncate(binding.below.len());
+            self.binding_count = self.binding_count.saturating_sub(1);
+        }
+        self.depth = self.depth.saturating_sub(1);
+    }
+}

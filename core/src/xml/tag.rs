@@ -1,0 +1,261 @@
+//! The steps inside start and end tags.
+
+use super::machine::{Done, Machine, Pause, State, Step, needs_input};
+use super::name::{Word, index_in, is_space, read_common};
+use super::{Fault, Handler, Markup, Name, Namespace, reference, scan};
+use crate::bytes::{head, tail};
+
+impl Machine<'_> {
+    /// The element name at the start of `input`, and its vocabulary index. `None` if more input is needed.
+    #[inline(always)]
+    fn element_name<'a, H: Handler>(&self, input: &'a [u8]) -> Option<(Word<'a>, Option<u8>)> {
+        match read_common(H::ELEMENTS, H::COMMON_ELEMENTS, input) {
+            Some((word, index)) if word.bytes.len() <= self.max_name => Some((word, Some(index))),
+            _ => Word::read(input, self.max_name).map(|word| (word, index_in(H::ELEMENTS, word.split().1))),
+        }
+    }
+
+    /// Whether a word after `<` or `</` makes a tag, and not text. `markup` says which of the two it follows.
+    #[inline(always)]
+    fn is_tag<H: Handler>(&self, word: Word<'_>, markup: Option<Markup>, handler: &H) -> Result<bool, Fault> {
+        if self.salvaging() {
+            return Ok(word.bytes.len() <= self.max_name && markup.is_some_and(|markup| handler.is_markup(markup)));
+        }
+        if !word.starts_like_a_name() {
+            return Ok(false);
+        }
+        self.check_name(word).map(|()| true)
+    }
+
+    #[inline(always)]
+    fn check_name(&self, word: Word<'_>) -> Result<(), Fault> {
+        if word.bytes.len() > self.max_name {
+            self.refuse(Fault::NameTooLong)
+        } else if !word.is_name() {
+            self.refuse(Fault::BrokenTag)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Reads `<name`.
+    #[inline(always)]
+    pub(super) fn start_tag<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
+        let Some((word, known)) = self.element_name::<H>(tail(input, 1)) else { return needs_input::<H>(input) };
+        if !self.is_tag(word, known.map(Markup::StartTag), handler)? {
+            return self.bare_less_than(input, handler);
+        }
+        let name = Name { bytes: word.bytes, known };
+        if !self.salvaging() {
+            if self.scope.depth == 0 {
+                self.begin_root(handler)?;
+            }
+            if self.scope.depth >= self.max_depth {
+                return Err(Fault::TooDeep.into());
+            }
+            self.scope.open(name, !word.split().0.is_empty())?;
+        }
+        (self.state, self.element) = (State::Tag, known);
+        handler.start_tag(name, self.line).map_err(Pause::Failed)?;
+        Ok(tail(input, 1 + word.bytes.len()))
+    }
+
+    #[cold]
+    fn begin_root<H: Handler>(&mut self, handler: &mut H) -> Done<H> {
+        if self.root_seen {
+            self.flaw(Fault::SeveralRoots, handler)?;
+        }
+        (self.root_seen, self.stray_text_seen) = (true, false);
+        Ok(())
+    }
+
+    /// Reads on inside a start tag, to its end. Each stage falls through to the next, and can be resumed.
+    #[inline(always)]
+    pub(super) fn attributes<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
+        let mut rest = input;
+        loop {
+            if matches!(self.state, State::Tag | State::TagSpace) {
+                if let [b' ' | b'\t' | b'\n' | b'\r', ..] = rest {
+                    self.state = State::TagSpace;
+                }
+                rest = self.skip_space::<H>(rest)?;
+                match rest {
+                    [b'>', after @ ..] => return self.end_start_tag(false, handler).map(|()| after),
+                    [b'/', b'>', after @ ..] => return self.end_start_tag(true, handler).map(|()| after),
+                    [b'/'] => return needs_input::<H>(rest),
+                    _ => {}
+                }
+                let (word, known) = match read_common(H::ATTRIBUTES, H::COMMON_ATTRIBUTES, rest) {
+                    Some((word, index)) if word.bytes.len() <= self.max_name => (word, Some(index)),
+                    _ => {
+                        let Some(word) = Word::read(rest, self.max_name) else { return needs_input::<H>(rest) };
+                        self.check_name(word)?;
+                        (word, index_in(H::ATTRIBUTES, word.bytes))
+                    }
+                };
+                if self.state != State::TagSpace || word.bytes.is_empty() {
+                    return self.junk_in_tag(rest, handler);
+                }
+                self.begin_attribute(word, known, handler)?;
+                rest = tail(rest, word.bytes.len());
+            }
+            if self.state == State::BeforeEquals {
+                rest = self.skip_space::<H>(rest)?;
+                let [b'=', after @ ..] = rest else { return self.attribute_without_value(rest, handler) };
+                (self.state, rest) = (State::BeforeValue, after);
+            }
+            if self.state == State::BeforeValue {
+                rest = self.skip_space::<H>(rest)?;
+                let [quote @ (b'"' | b'\''), after @ ..] = rest else {
+                    return self.attribute_without_value(rest, handler);
+                };
+                (self.state, self.quote, rest) = (State::Value, *quote, after);
+            }
+            loop {
+                let len = scan::value(rest, self.quote);
+                self.deliver_value(head(rest, len), handler)?;
+                rest = tail(rest, len);
+                rest = match rest {
+                    [byte, ..] if *byte == self.quote => break,
+                    [b'<', ..] => return self.less_than_in_value(rest, handler),
+                    _ => match reference::built_in(rest) {
+                        Some((decoded, len)) => self.deliver_value(decoded, handler).map(|()| tail(rest, len))?,
+                        None => self.irregular(rest, handler)?,
+                    },
+                };
+            }
+            self.end_value(handler)?;
+            rest = tail(rest, 1);
+        }
+    }
+
+    #[inline(always)]
+    fn begin_attribute<H: Handler>(&mut self, word: Word<'_>, known: Option<u8>, handler: &mut H) -> Done<H> {
+        let name = Name { bytes: word.bytes, known };
+        self.value_is_uri = false;
+        if !self.salvaging() {
+            self.scope.add_attribute(name, !word.split().0.is_empty())?;
+            if let (None, (b"xmlns", prefix) | (prefix @ b"", b"xmlns")) = (known, word.split()) {
+                self.scope.begin_binding(prefix)?;
+                self.value_is_uri = true;
+            }
+        }
+        self.value_wanted = handler.attribute(name).map_err(Pause::Failed)?;
+        self.state = State::BeforeEquals;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn deliver_value<H: Handler>(&mut self, piece: &[u8], handler: &mut H) -> Done<H> {
+        if self.value_wanted && !piece.is_empty() {
+            handler.value(piece).map_err(Pause::Failed)?;
+        }
+        if self.value_is_uri {
+            self.scope.extend_binding(piece)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn end_value<H: Handler>(&mut self, handler: &mut H) -> Done<H> {
+        self.state = State::Tag;
+        if self.value_is_uri {
+            self.scope.end_binding()?;
+        }
+        if self.value_wanted {
+            handler.value_end().map_err(Pause::Failed)?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn attribute_without_value<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
+        self.refuse(Fault::BrokenTag)?;
+        self.end_value(handler)?;
+        self.state = State::TagSpace;
+        Ok(input)
+    }
+
+    /// When salvaging, a tag outlives junk, such as a log's line prefix, but not the start of another tag.
+    #[cold]
+    fn junk_in_tag<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
+        self.refuse(Fault::BrokenTag)?;
+        if input.starts_with(b"<") {
+            return self.abandon_start_tag(input, handler);
+        }
+        self.state = State::TagSpace;
+        Ok(tail(input, Word::read(input, self.max_name).map_or(0, |word| word.bytes.len()).max(1)))
+    }
+
+    fn abandon_start_tag<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
+        handler.start_tag_abandoned();
+        self.state = State::Text;
+        Ok(input)
+    }
+
+    #[cold]
+    fn less_than_in_value<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
+        if self.salvaging() {
+            let Some((word, known)) = self.element_name::<H>(tail(input, 1)) else { return needs_input::<H>(input) };
+            if self.is_tag(word, known.map(Markup::StartTagInValue), handler)? {
+                return self.abandon_start_tag(input, handler);
+            }
+        }
+        self.bare_less_than(input, handler)
+    }
+
+    #[inline(always)]
+    fn end_start_tag<H: Handler>(&mut self, empty: bool, handler: &mut H) -> Done<H> {
+        self.state = State::Text;
+        let (policy, line) = (self.policy, self.line);
+        let (namespace, declared) = if self.salvaging() {
+            (Namespace { uri: &[], differs_from_root: false }, true)
+        } else {
+            self.scope.end_attributes()
+        };
+        if !declared {
+            policy.flaw(Fault::UndeclaredPrefix, line, handler)?;
+        }
+        handler.start_tag_end(namespace).map_err(Pause::Failed)?;
+        if empty { self.close_element(handler) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn close_element<H: Handler>(&mut self, handler: &mut H) -> Done<H> {
+        self.scope.close();
+        handler.end_tag(self.element).map_err(Pause::Failed)
+    }
+
+    /// Reads `</name`.
+    #[inline(always)]
+    pub(super) fn end_tag<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
+        let Some((word, known)) = self.element_name::<H>(tail(input, 2)) else { return needs_input::<H>(input) };
+        if !self.is_tag(word, known.map(Markup::EndTag), handler)? {
+            return self.bare_less_than(input, handler);
+        }
+        let rest = tail(input, 2 + word.bytes.len());
+        let matches = |open: Name<'_>| match open.known {
+            Some(_) => open.known == known && word.split().0.is_empty(),
+            None => open.bytes == word.bytes,
+        };
+        if !self.salvaging() && !self.scope.innermost().is_some_and(matches) {
+            return Err(Fault::MismatchedTag.into());
+        }
+        if self.salvaging() && !rest.first().is_some_and(|&byte| byte == b'>' || is_space(byte)) {
+            return self.bare_less_than(input, handler);
+        }
+        (self.state, self.element) = (State::EndTag, known);
+        Ok(rest)
+    }
+
+    /// Reads the `>` of an end tag.
+    #[inline(always)]
+    pub(super) fn end_tag_close<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
+        let rest = self.skip_space::<H>(input)?;
+        self.state = State::Text;
+        match rest {
+            [b'>', after @ ..] => self.close_element(handler).map(|()| after),
+            _ => Ok(self.refuse(Fault::BrokenTag).map(|()| rest)?),
+        }
+    }
+}

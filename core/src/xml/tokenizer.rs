@@ -1,0 +1,160 @@
+//! The public face of the tokenizer: its memory, the start and end of input, and decoding.
+
+use super::carry::Carry;
+use super::encoding::{Decoder, Signature};
+use super::machine::{LOOKAHEAD, Machine, State};
+use super::scope::Scope;
+use super::{Error, Fault, Handler, MAX_ATTRIBUTES, MAX_BINDINGS, MAX_NAME_BYTES, Policy};
+use crate::bytes::{carve, head, tail};
+
+const DECODED_BYTES: usize = if cfg!(feature = "encodings") { 16 << 10 } else { 0 };
+const BINDINGS_BYTES: usize = MAX_BINDINGS * (2 * MAX_NAME_BYTES + 16);
+
+/// Reads one XML input, in chunks. See the [module](super) for an example.
+pub struct Tokenizer<'b> {
+    carry: Carry<'b>,
+    decoder: Option<Decoder>,
+    decoded: &'b mut [u8],
+    /// The first bytes, until they tell the encoding.
+    opening: Option<heapless::Vec<u8, 4>>,
+    stopped: bool,
+}
+
+impl<'b> Tokenizer<'b> {
+    /// The least scratch memory that reads anything.
+    pub const MIN_SCRATCH: usize = 512;
+
+    /// The scratch memory in which no input up to this depth gives [`Fault::ScratchFull`].
+    ///
+    /// Real input needs far less: 1 KiB reads names of 112 bytes. Only what is used is touched.
+    pub const fn scratch_size(max_depth: u32) -> usize {
+        let names = (max_depth as usize).saturating_add(MAX_ATTRIBUTES).saturating_mul(MAX_NAME_BYTES + 2);
+        names.saturating_add(4 * BINDINGS_BYTES)
+    }
+
+    /// A tokenizer that refuses elements nested more than `max_depth` deep. The root has depth 1.
+    pub fn new(mut scratch: &'b mut [u8], policy: Policy, max_depth: u32) -> Self {
+        let size = scratch.len();
+        let step = carve(&mut scratch, (size / 8).min(MAX_NAME_BYTES + LOOKAHEAD));
+        let decoded = carve(&mut scratch, (size / 8).min(DECODED_BYTES));
+        let bindings = carve(&mut scratch, (size / 4).min(BINDINGS_BYTES));
+        let machine =
+            Machine::new(Scope::new(scratch, bindings), policy, max_depth, step.len().saturating_sub(LOOKAHEAD));
+        Self {
+            carry: Carry::new(machine, step),
+            decoder: None,
+            decoded,
+            opening: Some(heapless::Vec::new()),
+            stopped: false,
+        }
+    }
+
+    /// Starts over, for another input.
+    pub fn reset(&mut self) {
+        self.carry.reset();
+        (self.decoder, self.opening, self.stopped) = (None, Some(heapless::Vec::new()), false);
+    }
+
+    /// The line on which the input so far ends, from 1.
+    pub fn line(&self) -> u64 {
+        self.carry.last_line()
+    }
+
+    /// After [`Fault::UnknownEncoding`], the start of the encoding's name.
+    pub fn encoding_label(&self) -> &[u8] {
+        &self.carry.machine.encoding.refused
+    }
+
+    /// Reads the next chunk, which may be empty.
+    ///
+    /// # Errors
+    /// The first fault, or the handler's error. After one, every call gives [`Fault::Stopped`].
+    pub fn feed<H: Handler>(&mut self, chunk: &[u8], handler: &mut H) -> Result<(), Error<H::Error>> {
+        let result = self.usable().map_err(Into::into).and_then(|()| self.open(chunk, handler));
+        self.stopped = result.is_err();
+        result.map_err(|kind| Error { kind, line: self.carry.machine.line })
+    }
+
+    /// Ends the input.
+    ///
+    /// # Errors
+    /// As [`Self::feed`]; the document may also be empty or cut off.
+    pub fn finish<H: Handler>(&mut self, handler: &mut H) -> Result<(), Error<H::Error>> {
+        let result = self.usable().map_err(Into::into).and_then(|()| self.end(handler));
+        self.stopped = true;
+        result.map_err(|kind| Error { kind, line: self.carry.machine.line })
+    }
+
+    fn usable(&self) -> Result<(), Fault> {
+        if self.stopped {
+            Err(Fault::Stopped)
+        } else if self.carry.machine.max_name + LOOKAHEAD < Self::MIN_SCRATCH / 8 {
+            Err(Fault::ScratchFull)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn open<H: Handler>(&mut self, chunk: &[u8], handler: &mut H) -> Result<(), H::Error> {
+        let mut rest = chunk;
+        while let (Some(opening), Some((&byte, after))) = (&mut self.opening, rest.split_first()) {
+            let _ = opening.push(byte);
+            rest = after;
+            if let Some(signature) = Signature::read(opening) {
+                self.begin(signature, handler)?;
+            }
+        }
+        self.decode(rest, handler)
+    }
+
+    fn begin<H: Handler>(&mut self, (signature, mark): (Signature, usize), handler: &mut H) -> Result<(), H::Error> {
+        let (opening, machine) = (self.opening.take().unwrap_or_default(), &mut self.carry.machine);
+        machine.encoding.begin(signature).or_else(|fault| machine.refuse(fault))?;
+        self.decoder = Decoder::new(machine.encoding.charset());
+        self.decode(tail(&opening, mark), handler)
+    }
+
+    fn decode<H: Handler>(&mut self, input: &[u8], handler: &mut H) -> Result<(), H::Error> {
+        let mut rest = input;
+        while !rest.is_empty() {
+            let (read, changed) = if let Some(decoder) = &mut self.decoder {
+                let (read, written) = decoder.convert(rest, self.decoded, false);
+                (read, self.carry.feed(head(self.decoded, written), handler)?.is_some())
+            } else {
+                let unread = self.carry.feed(rest, handler)?;
+                (rest.len().saturating_sub(unread.unwrap_or(0)), unread.is_some())
+            };
+            if changed {
+                self.decoder = Decoder::new(self.carry.machine.encoding.charset());
+            }
+            rest = tail(rest, read);
+        }
+        Ok(())
+    }
+
+    fn end<H: Handler>(&mut self, handler: &mut H) -> Result<(), H::Error> {
+        match self.opening.as_deref() {
+            Some([]) => self.carry.machine.refuse(Fault::Empty)?,
+            Some([0xFF, 0xFE]) => self.begin((Signature::Utf16 { big_endian: false, marked: true }, 2), handler)?,
+            Some(_) => self.begin((Signature::None, 0), handler)?,
+            None => {}
+        }
+        if let Some(mut decoder) = self.decoder.take() {
+            let (_, written) = decoder.convert(&[], self.decoded, true);
+            self.carry.feed(head(self.decoded, written), handler)?;
+        }
+        self.carry.end_character(handler)?;
+        let between_documents = |machine: &Machine<'_>| machine.state == State::Text && machine.scope.depth == 0;
+        // Text after the root may end in what could have begun markup; a space settles that.
+        if between_documents(&self.carry.machine) && !self.carry.is_empty() {
+            self.carry.run(b" ", handler)?;
+        }
+        let complete = between_documents(&self.carry.machine) && self.carry.is_empty();
+        self.carry.machine.line = self.carry.last_line();
+        match (complete, self.carry.machine.root_seen) {
+            (false, _) => Ok(self.carry.machine.refuse(Fault::CutOff)?),
+            (true, false) => Ok(self.carry.machine.refuse(Fault::NoRoot)?),
+            (true, true) => Ok(()),
+        }
+    }
+}
