@@ -1,0 +1,93 @@
+//! The audit's results as findings for the CI formats.
+
+use junit_collision_core::audit::{self, Group, Results};
+use junit_collision_core::output::{Sink, SinkError};
+
+use crate::formats::{Finding, Level, Listing, Location};
+use crate::shown::{self, Quoted, counted};
+use crate::stdout;
+
+/// The most records listed for one group.
+const MAX_OCCURRENCES: usize = 20;
+
+pub fn of_results<'a>(results: &'a Results<'_>) -> Listing<'a> {
+    let summary = results.summary();
+    let mut listing = Listing::new(format!(
+        "{}: {} records, {} identities, {} collision groups",
+        results.verdict().name().to_uppercase(),
+        summary.testcases,
+        summary.unique_identities,
+        summary.collision_groups
+    ));
+    let groups = |failing: bool, hiding: bool| {
+        results.groups().filter(move |group| (group.fails_audit(), group.counts_as_hiding()) == (failing, hiding))
+    };
+    listing.add(Level::Error, groups(true, true), of_group);
+    listing.add(Level::Error, results.diagnostics().filter(|each| !each.is_excused), of_finding);
+    listing.add(Level::Error, groups(true, false), of_group);
+    listing.add(Level::Warning, groups(false, false), of_group);
+    listing.add(Level::Warning, results.diagnostics().filter(|each| each.is_excused), of_finding);
+    listing.add(Level::Note, results.notes(), of_finding);
+    let options = results.options();
+    listing.closing.push(format!("Identity: {}; scope: {}", options.identity, options.scope.name()));
+    listing.closing.extend(results.hints().map(|hint| format!("Hint: {}", hint.text())));
+    listing.closing.extend(results.reassurance().map(String::from));
+    listing
+}
+
+pub fn of_input_error(message: &str) -> Listing<'_> {
+    let mut listing = Listing::new("INVALID: nothing was audited".into());
+    listing.add(Level::Error, std::iter::once(message), |message| Finding {
+        rule: audit::Code::InputError.name().into(),
+        lines: vec![shown::line(message.as_bytes())],
+        ..Finding::default()
+    });
+    listing
+}
+
+fn text_of(writer: impl FnOnce(&mut dyn Sink) -> Result<(), SinkError>) -> String {
+    let mut text = Vec::new();
+    stdout::stream(&mut text, writer).ok().and_then(|()| String::from_utf8(text).ok()).unwrap_or_default()
+}
+
+fn location(source: &[u8], line: u64) -> Option<Location> {
+    (!matches!(source, b"" | b"-")).then(|| Location {
+        file: source.into(),
+        line: (line > 0).then_some(line),
+        col: None,
+    })
+}
+
+fn of_group(group: Group<'_>) -> Finding {
+    let mut lines: Vec<String> = group.risk().into_iter().map(String::from).collect();
+    let listed = || group.occurrences().take(MAX_OCCURRENCES);
+    lines.extend(listed().map(|occurrence| text_of(|sink| occurrence.write_text(sink))));
+    match group.occurrences().skip(MAX_OCCURRENCES).count() {
+        0 => {}
+        more => lines.push(format!("and {}", counted(more, "more record"))),
+    }
+    // The annotation goes on the failure that is at risk.
+    let failure = group.occurrences().find(|occurrence| occurrence.status().is_failing());
+    let mut locations = Vec::new();
+    for place in failure.into_iter().chain(listed()).filter_map(|each| location(each.source(), each.line())) {
+        if !locations.contains(&place) {
+            locations.push(place);
+        }
+    }
+    let subject = text_of(|sink| group.write_identity_text(sink));
+    Finding { rule: group.code().into(), subject, lines, locations, excused: group.is_excused() }
+}
+
+fn of_finding(finding: audit::Finding<'_>) -> Finding {
+    let times = if finding.count > 1 { format!(" ({} times)", finding.count) } else { String::new() };
+    Finding {
+        rule: finding.code.name().into(),
+        subject: finding
+            .record
+            .map(|(classname, name)| format!("{} / {}", Quoted(classname), Quoted(name)))
+            .unwrap_or_default(),
+        lines: vec![shown::line(finding.message) + &times],
+        locations: location(finding.source, finding.line).into_iter().collect(),
+        excused: finding.is_excused,
+    }
+}

@@ -1,0 +1,39 @@
+//! The inside of the `junit-collision-check` program, as a library so that fuzz targets can reach its readers.
+//!
+//! It has no stable interface. Programs should use `junit-collision-core`.
+
+mod allocator;
+mod args;
+mod audit;
+mod block;
+mod formats;
+mod progress;
+mod shown;
+mod stdout;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+pub use allocator::ExitWhenFull;
+use args::Request;
+pub use audit::Baseline;
+
+/// The exit status for bad usage, bad input, and the program's own errors.
+const INVALID: u8 = 2;
+
+/// Runs the command line.
+pub fn run() -> ExitCode {
+    let outcome = args::parse(lexopt::Parser::from_env()).and_then(|request| match request {
+        Request::Print(text) => stdout::write(|out| out.write_all(text.as_bytes())).map(|()| 0),
+        Request::Audit(args) => audit::run(&args),
+    });
+    ExitCode::from(outcome.unwrap_or_else(|message| {
+        complain(&message);
+        INVALID
+    }))
+}
+
+/// Writes to standard error, which may itself be closed or full.
+fn complain(message: &str) {
+    let _ = writeln!(std::io::stderr(), "junit-collision-check: {}", shown::line(message.as_bytes()));
+}

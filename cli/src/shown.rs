@@ -1,0 +1,49 @@
+//! Input text, made safe to show.
+
+use std::fmt;
+
+use junit_collision_core::output::{Quoting, escape};
+
+fn escaped(text: &[u8], quoting: Quoting) -> String {
+    let mut bytes = Vec::with_capacity(text.len());
+    escape(text, quoting, |piece| bytes.extend_from_slice(piece));
+    String::from_utf8(bytes).unwrap_or_default()
+}
+
+/// `text` as one line, which no CI runner obeys even at the start of a line.
+pub fn line(text: &[u8]) -> String {
+    let line = escaped(text, Quoting::Plain);
+    if line.trim_start().starts_with("::") { line.replacen(':', "\\u003a", 1) } else { line }
+}
+
+/// Each line of `text`, with tabs as spaces.
+pub fn lines(text: &[u8]) -> impl Iterator<Item = String> {
+    let untabbed = |line: &[u8]| line.split(|&byte| byte == b'\t').collect::<Vec<_>>().join(&b"    "[..]);
+    text.trim_ascii_end().split(|&byte| byte == b'\n').map(move |each| line(&untabbed(each)))
+}
+
+/// `text` escaped for the inside of a JSON string.
+pub fn json_content(text: &[u8]) -> String {
+    escaped(text, Quoting::Json)
+}
+
+/// Displays as a JSON string.
+pub struct Quoted<'a>(pub &'a [u8]);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{}\"", json_content(self.0))
+    }
+}
+
+pub fn quoted_path(path: &std::path::Path) -> Quoted<'_> {
+    Quoted(path.as_os_str().as_encoded_bytes())
+}
+
+/// `count` and `noun`, in the plural unless it is 1.
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    match count.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    }
+}
