@@ -6,7 +6,9 @@ mod allocator;
 mod args;
 mod audit;
 mod block;
+mod diagnose;
 mod formats;
+mod logbook;
 mod progress;
 mod shown;
 mod stdout;
@@ -17,6 +19,8 @@ use std::process::ExitCode;
 pub use allocator::ExitWhenFull;
 use args::Request;
 pub use audit::Baseline;
+pub use diagnose::diagnose_to_json;
+pub use logbook::History;
 
 /// The exit status for bad usage, bad input, and the program's own errors.
 const INVALID: u8 = 2;
@@ -26,6 +30,8 @@ pub fn run() -> ExitCode {
     let outcome = args::parse(lexopt::Parser::from_env()).and_then(|request| match request {
         Request::Print(text) => stdout::write(|out| out.write_all(text.as_bytes())).map(|()| 0),
         Request::Audit(args) => audit::run(&args),
+        Request::Diagnose(args) => diagnose::run(&args),
+        Request::Logbook(args) => logbook::run(&args),
     });
     ExitCode::from(outcome.unwrap_or_else(|message| {
         complain(&message);

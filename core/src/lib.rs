@@ -16,6 +16,7 @@
 mod arena;
 pub mod audit;
 mod bytes;
+pub mod diagnose;
 mod junit;
 pub mod output;
 mod simd;

@@ -1,16 +1,22 @@
 //! The command line.
 
 mod audit;
+mod diagnose;
+mod logbook;
 mod value;
 
 pub use audit::AuditArgs;
+pub use diagnose::{DiagnoseArgs, Job};
 use lexopt::Parser;
+pub use logbook::LogbookArgs;
 
 const VERSION: &str = concat!("junit-collision-check ", env!("CARGO_PKG_VERSION"), "\n");
 
 pub enum Request {
     Print(&'static str),
     Audit(AuditArgs),
+    Diagnose(DiagnoseArgs),
+    Logbook(LogbookArgs),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,5 +27,11 @@ pub enum Format {
 }
 
 pub fn parse(mut parser: Parser) -> Result<Request, String> {
-    audit::parse(&mut parser).map_err(|error| format!("{error}; see --help"))
+    let command = parser.try_raw_args().and_then(|mut raw| raw.next_if(|word| word == "diagnose" || word == "logbook"));
+    let request = match command {
+        None => audit::parse(&mut parser),
+        Some(word) if word == "diagnose" => diagnose::parse(&mut parser),
+        Some(_) => logbook::parse(&mut parser),
+    };
+    request.map_err(|error| format!("{error}; see --help"))
 }

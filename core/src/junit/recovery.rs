@@ -41,6 +41,16 @@ impl<V: Visitor> Reader<'_, V> {
         self.recovery.lost_report || self.frames.bytes().iter().any(|&frame| is_real_container(frame))
     }
 
+    /// Gives up on everything that is open.
+    pub(crate) fn abandon_all(&mut self) {
+        self.recovery = Recovery { lost_report: self.has_unclosed_report(), ..Recovery::default() };
+        while let Some(role) = self.pop() {
+            if role.is_container() {
+                self.visitor.abandon_container();
+            }
+        }
+    }
+
     fn in_container(&self) -> bool {
         self.role.is_some_and(Role::is_container)
     }
@@ -110,10 +120,7 @@ impl<V: Visitor> Reader<'_, V> {
             self.drop_container();
         }
         if is_container && self.frames.room() <= CASE_FRAMES {
-            self.recovery.lost_report = self.has_unclosed_report();
-            while self.role.is_some() {
-                self.drop_container();
-            }
+            self.abandon_all();
         }
         if self.element == Some(Element::Case) && self.role.is_none() {
             // It stands in for the container that was closed early.

@@ -1,11 +1,13 @@
-//! Where results are written, and the one escaper for text that came from input.
+//! Where results are written, and how text that came from input is made fit to show.
 
 mod escape;
 mod printer;
+mod terminal;
 
 pub(crate) use escape::needs_no_escape;
 pub use escape::{Quoting, escape};
 pub(crate) use printer::Printer;
+pub use terminal::{Plain, TerminalFilter};
 
 /// Receives output in pieces.
 pub trait Sink {

@@ -1,0 +1,86 @@
+//! Reads output that was meant for a terminal as plain lines.
+
+use crate::bytes::{head, tail};
+use crate::simd::{self, control, equal};
+
+/// What is left of terminal output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Plain<'a> {
+    /// Text with no control character but tab and LF.
+    Text(&'a [u8]),
+    /// The current line is drawn again: forget the text since the last LF.
+    Redraw,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum State {
+    #[default]
+    Ground,
+    Escape,
+    /// After `ESC [`.
+    Sequence,
+    /// After `ESC ]` and the like, up to BEL or `ESC \`.
+    String,
+    /// After the byte that starts both the C1 controls and some ordinary characters.
+    AfterC2,
+}
+
+/// Removes terminal escapes and control characters from chunks that are cut anywhere.
+///
+/// An escape that is never finished ends with its line, so it cannot swallow a log.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TerminalFilter {
+    state: State,
+    /// A CR has been read. It redraws only if text follows on the same line.
+    returned: bool,
+}
+
+impl TerminalFilter {
+    /// Passes what is left of `chunk` to `emit`.
+    pub fn feed(&mut self, chunk: &[u8], mut emit: impl FnMut(Plain<'_>)) {
+        let mut rest = chunk;
+        while let Some(&byte) = rest.first() {
+            let len = if self.state == State::Ground { plain_run(rest) } else { 0 };
+            if len > 0 {
+                self.text(head(rest, len), &mut emit);
+                rest = tail(rest, len);
+                continue;
+            }
+            let (state, consumed) = match (self.state, byte) {
+                (State::AfterC2, 0x80..=0x9F) => (State::Ground, true),
+                (State::AfterC2, _) => {
+                    self.text(&[0xC2], &mut emit);
+                    (State::Ground, false)
+                }
+                (_, 0x1B) => (State::Escape, true),
+                (State::Ground, 0xC2) => (State::AfterC2, true),
+                (State::Ground, _) => {
+                    self.returned |= byte == b'\r';
+                    (State::Ground, true)
+                }
+                (State::Escape, b'[') => (State::Sequence, true),
+                (State::Escape, b']' | b'P' | b'X' | b'^' | b'_') => (State::String, true),
+                (State::Escape, 0x20..=0x2F) | (State::Sequence, 0x20..=0x3F) => (self.state, true),
+                (State::Escape | State::Sequence, _) => (State::Ground, byte.is_ascii_graphic()),
+                (State::String, 0x07 | b'\n') => (State::Ground, false),
+                (State::String, _) => (State::String, true),
+            };
+            (self.state, rest) = (state, tail(rest, consumed.into()));
+        }
+    }
+
+    fn text(&mut self, text: &[u8], emit: &mut impl FnMut(Plain<'_>)) {
+        if core::mem::take(&mut self.returned) && !text.starts_with(b"\n") {
+            emit(Plain::Redraw);
+        }
+        emit(Plain::Text(text));
+    }
+}
+
+fn plain_run(bytes: &[u8]) -> usize {
+    simd::find(
+        bytes,
+        |v| (control(v) ^ (equal(v, b'\n') | equal(v, b'\t'))) | equal(v, 0x7F) | equal(v, 0xC2),
+        |byte| matches!(byte, ..0x20 | 0x7F | 0xC2) && !matches!(byte, b'\n' | b'\t'),
+    )
+}
