@@ -17,16 +17,19 @@ fn or_exit(memory: *mut u8) -> *mut u8 {
 
 // SAFETY: every call goes to `System` with its arguments unchanged, and exiting does not unwind.
 unsafe impl GlobalAlloc for ExitWhenFull {
+    #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promises are those that `System` needs.
         or_exit(unsafe { System.alloc(layout) })
     }
 
+    #[inline(never)]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as in `alloc`.
         or_exit(unsafe { System.alloc_zeroed(layout) })
     }
 
+    #[inline(never)]
     unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         // SAFETY: `memory` came from `System`, through this type.
         or_exit(unsafe { System.realloc(memory, layout, size) })

@@ -43,3 +43,8 @@ pub fn run() -> ExitCode {
 fn complain(message: &str) {
     let _ = writeln!(std::io::stderr(), "junit-collision-check: {}", shown::line(message.as_bytes()));
 }
+
+/// Starts a helper thread. It takes a box so that the thread machinery is in the binary once.
+fn spawn(work: Box<dyn FnOnce() + Send>) -> std::io::Result<std::thread::JoinHandle<()>> {
+    std::thread::Builder::new().stack_size(128 << 10).spawn(work)
+}

@@ -2,45 +2,53 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 const CLEAR_LINE: &str = "\r\x1b[K";
 
+#[derive(Default)]
+struct Shared {
+    bytes: AtomicU64,
+    done: AtomicBool,
+}
+
 /// Dropping it removes the line.
 #[derive(Default)]
 pub struct Progress {
-    /// In KiB, so that it counts far enough on 32-bit targets.
-    read: Arc<AtomicUsize>,
-    painter: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
+    shared: Arc<Shared>,
+    painter: Option<JoinHandle<()>>,
 }
 
 impl Progress {
     pub fn start(activity: String) -> Self {
         let mut progress = Self::default();
         if io::stderr().is_terminal() && !crate::stdout::is_dumb_terminal() {
-            let ((stop, stopped), read) = (mpsc::channel(), Arc::clone(&progress.read));
-            let painter = thread::Builder::new().stack_size(64 << 10).spawn(move || paint(&activity, &read, &stopped));
-            progress.painter = painter.ok().map(|painter| (stop, painter));
+            let shared = Arc::clone(&progress.shared);
+            progress.painter = crate::spawn(Box::new(move || paint(&activity, &shared))).ok();
         }
         progress
     }
 
     pub fn advance(&self, bytes: usize) {
-        self.read.fetch_add((bytes + 512) >> 10, Ordering::Relaxed);
+        self.shared.bytes.fetch_add(bytes as u64, Relaxed);
     }
 }
 
-fn paint(activity: &str, read: &AtomicUsize, stopped: &mpsc::Receiver<()>) {
+fn paint(activity: &str, shared: &Shared) {
     let (start, mut painted) = (Instant::now(), false);
-    while stopped.recv_timeout(Duration::from_millis(if painted { 250 } else { 1000 }))
-        == Err(RecvTimeoutError::Timeout)
-    {
-        let (seconds, mebibytes) = (start.elapsed().as_secs(), read.load(Ordering::Relaxed) >> 10);
-        let _ = write!(io::stderr(), "{CLEAR_LINE}{activity}: {seconds} s, {mebibytes} MiB read");
-        painted = true;
+    while !shared.done.load(Relaxed) {
+        if let seconds @ 1.. = start.elapsed().as_secs() {
+            let _ = write!(
+                io::stderr(),
+                "{CLEAR_LINE}{activity}: {seconds} s, {} MiB read",
+                shared.bytes.load(Relaxed) >> 20
+            );
+            painted = true;
+        }
+        thread::park_timeout(Duration::from_millis(250));
     }
     if painted {
         let _ = write!(io::stderr(), "{CLEAR_LINE}");
@@ -49,8 +57,9 @@ fn paint(activity: &str, read: &AtomicUsize, stopped: &mpsc::Receiver<()>) {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if let Some((stop, painter)) = self.painter.take() {
-            drop(stop);
+        if let Some(painter) = self.painter.take() {
+            self.shared.done.store(true, Relaxed);
+            painter.thread().unpark();
             let _ = painter.join();
         }
     }

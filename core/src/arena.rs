@@ -48,6 +48,15 @@ impl<'a> View<'a> {
         bytemuck::try_pod_read_unaligned(range(self.0, at as usize, size_of::<T>())).ok().filter(|_| at != NONE)
     }
 
+    /// Brings the entries at these places, and the bytes just before them, into the cache, all at once.
+    #[inline(always)]
+    pub(crate) fn fetch(self, places: impl IntoIterator<Item = Offset>) {
+        let byte = |at: Offset| self.0.get(at as usize).copied().unwrap_or(0);
+        core::hint::black_box(
+            places.into_iter().fold(0, |sum, at| sum ^ byte(at.wrapping_sub(24)) ^ byte(at.wrapping_add(24))),
+        );
+    }
+
     #[inline(always)]
     pub(crate) fn get<T: Pod>(self, at: Offset) -> T {
         self.entry(at).unwrap_or_else(T::zeroed)

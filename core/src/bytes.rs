@@ -1,5 +1,12 @@
 //! Slice operations that cannot panic: out of range, they give less.
 
+/// Marks a branch as rare, so that a check stays a predicted branch and adds nothing to the chain of loads after it.
+#[cold]
+#[inline(always)]
+fn rarely<T>(value: T) -> T {
+    value
+}
+
 #[inline(always)]
 pub(crate) fn head(bytes: &[u8], len: usize) -> &[u8] {
     bytes.get(..len).unwrap_or(bytes)
@@ -7,12 +14,18 @@ pub(crate) fn head(bytes: &[u8], len: usize) -> &[u8] {
 
 #[inline(always)]
 pub(crate) fn tail(bytes: &[u8], start: usize) -> &[u8] {
-    bytes.get(start..).unwrap_or_default()
+    match bytes.get(start..) {
+        Some(rest) => rest,
+        None => rarely(&[]),
+    }
 }
 
 #[inline(always)]
 pub(crate) fn range(bytes: &[u8], start: usize, len: usize) -> &[u8] {
-    bytes.get(start..start.wrapping_add(len)).unwrap_or_default()
+    match bytes.get(start..start.wrapping_add(len)) {
+        Some(part) => part,
+        None => rarely(&[]),
+    }
 }
 
 /// Takes up to `len` bytes off the front of `block`.

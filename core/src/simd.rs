@@ -1,6 +1,7 @@
-//! The one vectorised search loop, shared by the scanners of input and output.
+//! Vectorised searches for a set of bytes, shared by the scanners of input and output.
 
-use wide::u8x32;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x32};
 
 use crate::bytes::tail;
 
@@ -9,29 +10,87 @@ pub(crate) const ENABLED: bool =
     cfg!(any(target_feature = "sse2", target_feature = "neon", target_feature = "simd128"));
 pub(crate) const LANES: usize = 32;
 
-#[inline(always)]
-pub(crate) fn equal(bytes: u8x32, byte: u8) -> u8x32 {
-    bytes.simd_eq(u8x32::splat(byte))
+/// The control characters, and some more bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct Stops<const N: usize> {
+    pub(crate) bytes: [u8; N],
+    /// Tab and LF are not in the set.
+    pub(crate) passes_layout: bool,
+    /// Everything from DEL up is.
+    pub(crate) stops_non_ascii: bool,
 }
 
-#[inline(always)]
-pub(crate) fn control(bytes: u8x32) -> u8x32 {
-    bytes.min(u8x32::splat(0x1F)).simd_eq(bytes)
-}
+impl<const N: usize> Stops<N> {
+    #[inline(always)]
+    pub(crate) fn has(self, byte: u8) -> bool {
+        (byte < 0x20 && !(self.passes_layout && matches!(byte, b'\t' | b'\n')))
+            || (self.stops_non_ascii && byte >= 0x7F)
+            || self.bytes.iter().any(|&stop| stop == byte)
+    }
 
-/// The index of the first byte that stops the search, or the length. `lanes` and `single` state the same test.
-#[inline(always)]
-pub(crate) fn find(bytes: &[u8], lanes: impl Fn(u8x32) -> u8x32, single: impl Fn(u8) -> bool) -> usize {
-    let mut rest = bytes;
-    if ENABLED {
-        while let Some((window, after)) = rest.split_first_chunk::<LANES>() {
-            let stops = lanes(u8x32::from_array(*window)).to_bitmask();
-            if stops != 0 {
-                return bytes.len() - rest.len() + stops.trailing_zeros() as usize;
+    #[inline(always)]
+    pub(crate) fn lanes<S: Simd, V: SimdInt<S, Element = u8>>(self, window: V) -> V::Mask {
+        let equal = |byte: u8| window.simd_eq(V::splat(window.token(), byte));
+        let mut stops = window.simd_le(V::splat(window.token(), 0x1F));
+        if self.passes_layout {
+            stops ^= equal(b'\t') | equal(b'\n');
+        }
+        if self.stops_non_ascii {
+            stops |= window.simd_ge(V::splat(window.token(), 0x7F));
+        }
+        for byte in self.bytes {
+            stops |= equal(byte);
+        }
+        stops
+    }
+
+    /// One bit for each stop in `window`. Runs are mostly short, so this is inlined and uses only the instructions that
+    /// every processor of the target has.
+    #[inline(always)]
+    pub(crate) fn mask(self, window: &[u8; LANES]) -> u32 {
+        if !ENABLED {
+            return window.iter().rev().fold(0, |mask, &byte| mask << 1 | u32::from(self.has(byte)));
+        }
+        dispatch!(Level::baseline(), simd => self.lanes(u8x32::load_array_ref(simd, window)).to_bitmask()) as u32
+    }
+
+    /// The index of the first stop, or the length.
+    #[inline(always)]
+    pub(crate) fn find(self, bytes: &[u8]) -> usize {
+        let mut done = 0;
+        while let (true, Some(window)) = (ENABLED, tail(bytes, done).first_chunk()) {
+            match self.mask(window) {
+                0 => done += LANES,
+                stops => return done + stops.trailing_zeros() as usize,
             }
-            rest = after;
+        }
+        done + self.find_bytewise(tail(bytes, done))
+    }
+
+    /// Whether `bytes` holds no stop. Pieces that overlap make up the last window, so short text needs no loop.
+    #[inline(always)]
+    pub(crate) fn is_absent_from(self, bytes: &[u8]) -> bool {
+        fn ends<const N: usize>(bytes: &[u8]) -> Option<[[u8; N]; 2]> {
+            Some([*bytes.first_chunk()?, *bytes.last_chunk()?])
+        }
+        let is_clear = |window: &[u8; LANES]| self.mask(window) == 0;
+        if !ENABLED {
+            self.find_bytewise(bytes) == bytes.len()
+        } else if let Some(last) = bytes.last_chunk() {
+            bytes.as_chunks().0.iter().all(is_clear) && is_clear(last)
+        } else if let Some(ends) = ends::<16>(bytes) {
+            is_clear(&bytemuck::cast(ends))
+        } else if let Some(ends) = ends::<8>(bytes) {
+            is_clear(&bytemuck::cast([ends; 2]))
+        } else if let Some(ends) = ends::<4>(bytes) {
+            is_clear(&bytemuck::cast([ends; 4]))
+        } else {
+            self.find_bytewise(bytes) == bytes.len()
         }
     }
-    let done = bytes.len() - rest.len();
-    tail(bytes, done).iter().position(|&byte| single(byte)).map_or(bytes.len(), |index| done + index)
+
+    #[inline(always)]
+    fn find_bytewise(self, bytes: &[u8]) -> usize {
+        bytes.iter().position(|&byte| self.has(byte)).unwrap_or(bytes.len())
+    }
 }

@@ -103,7 +103,7 @@ impl Baseline {
             json.clear();
             let identity = stdout::stream(&mut json, |sink| group.write_identity_json(sink))
                 .ok()
-                .and_then(|()| serde_json::from_slice::<Identity>(&json).ok());
+                .and_then(|()| serde_json::from_str::<Identity>(str::from_utf8(&json).ok()?).ok());
             identity
                 .and_then(|identity| self.groups.get(&identity))
                 .is_some_and(|&known| group.occurrences().count() <= known)

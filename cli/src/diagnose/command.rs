@@ -43,8 +43,8 @@ pub fn run<'b>(
     forwarding.target(&child);
     let ended = OnceLock::new();
     let pipes = [
-        child.stdout.take().map(|pipe| Pipe::new(pipe, &ended)),
-        child.stderr.take().map(|pipe| Pipe::new(pipe, &ended)),
+        child.stdout.take().map(|pipe| Pipe::new(Box::new(pipe), &ended)),
+        child.stderr.take().map(|pipe| Pipe::new(Box::new(pipe), &ended)),
     ];
     thread::scope(|scope| {
         let read = |(pipe, block): (io::Result<Pipe<'_>>, &'b mut [u8])| {
@@ -83,10 +83,10 @@ struct Pipe<'a> {
 }
 
 impl<'a> Pipe<'a> {
-    fn new(mut pipe: impl Read + Send + 'static, ended: &'a OnceLock<Instant>) -> io::Result<Self> {
+    fn new(mut pipe: Box<dyn Read + Send>, ended: &'a OnceLock<Instant>) -> io::Result<Self> {
         let (sender, chunks) = mpsc::sync_channel(8);
         // A blocked read cannot be cancelled, so this thread is never joined.
-        thread::Builder::new().stack_size(64 << 10).spawn(move || {
+        crate::spawn(Box::new(move || {
             let mut buffer = vec![0; 64 << 10];
             loop {
                 match pipe.read(&mut buffer) {
@@ -95,7 +95,7 @@ impl<'a> Pipe<'a> {
                     _ => break,
                 }
             }
-        })?;
+        }))?;
         Ok(Self { chunks, current: io::Cursor::default(), ended, backlog: 0 })
     }
 

@@ -71,7 +71,7 @@ impl<'a> Report<'a> {
         let tests = found.iter().flat_map(|found| found.junit.failures()).map(|failure| of_failure(tool, failure));
         let results = found.iter().flat_map(|found| &found.sarif.kept).map(|result| Diagnostic {
             tool: label.or(result.tool.as_deref()).unwrap_or(tool),
-            is_warning: result.is_warning,
+            is_warning: !result.is_error,
             rule: result.rule.as_deref().map(str::as_bytes),
             message: result.message.as_slice().into(),
             file: result.file.as_deref().map(Cow::from),

@@ -1,16 +1,15 @@
 //! SARIF 2.1.0.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
-
 use super::{Finding, Level, Listing, Location};
+use crate::shown::Quoted;
 
 /// GitHub code scanning keeps this many results of a run.
 const MAX_RESULTS: usize = 5000;
-/// It refuses a file of over 10 MB compressed; text like this shrinks far more than by half.
+/// It refuses a file of over 10 MB compressed; text like this shrinks by far more than half.
 const MAX_BYTES: usize = 16 << 20;
 
 pub fn write(out: &mut dyn Write, mut listing: Listing<'_>) -> io::Result<()> {
@@ -18,61 +17,63 @@ pub fn write(out: &mut dyn Write, mut listing: Listing<'_>) -> io::Result<()> {
         out,
         r#"{{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{{"results":["#
     )?;
-    let (mut rules, mut written, mut bytes) = (BTreeSet::new(), 0, 0);
+    let (mut rules, mut known, mut written, mut bytes) = (Vec::new(), HashSet::new(), 0, 0);
     for (level, finding) in listing.findings().take(MAX_RESULTS) {
-        let result = result(level, &finding).to_string();
+        let result = result(level, &finding);
         bytes += result.len();
         if bytes > MAX_BYTES {
             break;
         }
         write!(out, "{}\n{result}", if written > 0 { "," } else { "" })?;
-        rules.insert(finding.rule);
+        if known.insert(finding.rule.clone()) {
+            rules.push(format!(r#"{{"id":{}}}"#, Quoted(finding.rule.as_bytes())));
+        }
         written += 1;
     }
-    let rules: Vec<Value> = rules.iter().map(|id| json!({"id": id})).collect();
-    let driver = json!({"name": "junit-collision-check", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
-    let remarks =
-        [Some(listing.headline.clone()), listing.left_out(written)].into_iter().flatten().chain(listing.closing);
-    let remarks: Vec<Value> = remarks.map(|text| json!({"level": "note", "message": {"text": text}})).collect();
+    let (version, rules) = (env!("CARGO_PKG_VERSION"), rules.join(","));
+    writeln!(out, "],")?;
     writeln!(
         out,
-        "],\n\"tool\":{},\n\"invocations\":{},\n\"properties\":{}}}]}}",
-        json!({"driver": driver}),
-        json!([{"executionSuccessful": true, "toolExecutionNotifications": remarks}]),
-        json!({"omitted": listing.total.saturating_sub(written)})
-    )
+        r#""tool":{{"driver":{{"name":"junit-collision-check","version":"{version}","rules":[{rules}]}}}},"#
+    )?;
+    let left_out = listing.left_out(written);
+    let remarks = [&listing.headline].into_iter().chain(&left_out).chain(&listing.closing);
+    let remarks =
+        remarks.map(|text| format!(r#"{{"level":"note","message":{}}}"#, message(text))).collect::<Vec<_>>().join(",");
+    writeln!(out, r#""invocations":[{{"executionSuccessful":true,"toolExecutionNotifications":[{remarks}]}}],"#)?;
+    writeln!(out, r#""properties":{{"omitted":{}}}}}]}}"#, listing.total.saturating_sub(written))
 }
 
-fn result(level: Level, finding: &Finding) -> Value {
+/// In a SARIF message, braces make a placeholder and `[text](target)` a link.
+fn message(text: &str) -> String {
+    format!(r#"{{"text":{}}}"#, Quoted(text.replace('{', "{{").replace('}', "}}").replace("](", "\\]\\(").as_bytes()))
+}
+
+fn result(level: Level, finding: &Finding) -> String {
     let level = match level {
         Level::Error => "error",
         Level::Warning => "warning",
         Level::Note => "note",
     };
-    // In a SARIF message, braces make a placeholder and `[text](target)` a link.
-    let text = format!("{}\n{}", finding.title(), finding.lines.join("\n"));
-    let text = text.replace('{', "{{").replace('}', "}}").replace("](", "\\]\\(");
-    let mut result = json!({"ruleId": finding.rule, "level": level, "message": {"text": text}});
-    if let Some((main, related)) = finding.locations.split_first() {
-        result["locations"] = json!([location(main)]);
-        if !related.is_empty() {
-            result["relatedLocations"] = related.iter().map(location).collect();
+    let (rule, message) =
+        (Quoted(finding.rule.as_bytes()), message(&format!("{}\n{}", finding.title(), finding.lines.join("\n"))));
+    let mut result = format!(r#"{{"ruleId":{rule},"level":"{level}","message":{message}"#);
+    let (main, related) = finding.locations.split_at(finding.locations.len().min(1));
+    for (key, locations) in [("locations", main), ("relatedLocations", related)] {
+        if !locations.is_empty() {
+            let _ = write!(result, r#","{key}":[{}]"#, locations.iter().map(location).collect::<Vec<_>>().join(","));
         }
     }
     if finding.excused {
-        result["suppressions"] = json!([{"kind": "external", "justification": "listed in the baseline"}]);
+        result += r#","suppressions":[{"kind":"external","justification":"listed in the baseline"}]"#;
     }
-    result
+    result + "}"
 }
 
-fn location(location: &Location) -> Value {
-    let mut physical = json!({"artifactLocation": {"uri": uri(&location.file)}});
-    for (key, number) in [("startLine", location.line), ("startColumn", location.line.and(location.col))] {
-        if let Some(number) = number {
-            physical["region"][key] = number.into();
-        }
-    }
-    json!({"physicalLocation": physical})
+fn location(location: &Location) -> String {
+    let column = location.col.map(|col| format!(r#","startColumn":{col}"#)).unwrap_or_default();
+    let region = location.line.map(|line| format!(r#","region":{{"startLine":{line}{column}}}"#)).unwrap_or_default();
+    format!(r#"{{"physicalLocation":{{"artifactLocation":{{"uri":"{}"}}{region}}}}}"#, uri(&location.file))
 }
 
 fn uri(path: &[u8]) -> String {

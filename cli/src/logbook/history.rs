@@ -1,6 +1,6 @@
 //! Reads a logbook, and finds the tests that flip or recur.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BinaryHeap, HashMap};
 use std::io::{self, BufRead};
 
 use serde::Deserialize;
@@ -30,7 +30,7 @@ struct Class {
 }
 
 /// The file is no part of it, because one test can fail in different files.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TestId {
     pub tool: String,
     pub classname: String,
@@ -46,11 +46,10 @@ struct Batch {
 #[derive(Default)]
 struct Failures {
     file: Option<String>,
-    runs: u64,
     /// The run that it last failed in, so that a test listed twice counts once.
     last_run: u64,
-    /// For each batch that it failed in, how many of those runs were complete.
-    batches: BTreeMap<usize, u64>,
+    /// The batch of each run that it failed in, and whether the run was complete.
+    batches: Vec<(usize, bool)>,
 }
 
 pub struct Test<'a> {
@@ -68,7 +67,7 @@ pub struct History {
     pub(super) unreadable_lines: u64,
     batches: Vec<Batch>,
     batch_index: HashMap<(String, String, String), usize>,
-    tests: BTreeMap<TestId, Failures>,
+    tests: HashMap<TestId, Failures>,
 }
 
 impl History {
@@ -116,26 +115,29 @@ impl History {
             let failures = self.tests.entry(TestId { tool, classname, rule }).or_default();
             failures.file = file.or(failures.file.take());
             if std::mem::replace(&mut failures.last_run, self.runs) != self.runs {
-                failures.runs += 1;
-                *failures.batches.entry(batch).or_default() += u64::from(complete);
+                failures.batches.push((batch, complete));
             }
         }
     }
 
     /// The tests that have at least `least` revisions with a batch that `picks` chooses.
-    fn select(&self, least: usize, picks: impl Fn(&Batch, u64) -> bool) -> Vec<Test<'_>> {
-        let test = |(id, failures)| {
-            let Failures { file, runs, batches, .. }: &Failures = failures;
-            let mut seen = std::collections::HashSet::new();
-            let picked = batches
-                .iter()
-                .map(|(&batch, &failed)| (&self.batches[batch], failed))
-                .filter(|&(batch, failed)| picks(batch, failed));
-            let revisions =
-                picked.map(|(batch, _)| batch.revision.as_str()).filter(|&revision| seen.insert(revision)).collect();
-            Test { id, file: file.as_deref(), failures: *runs, revisions }
-        };
-        self.tests.iter().map(test).filter(|test| test.revisions.len() >= least).collect()
+    fn select(&self, least: usize, picks: fn(&Batch, u64) -> bool) -> Vec<Test<'_>> {
+        let mut tests = Vec::new();
+        for id in self.tests.keys().collect::<BinaryHeap<_>>().into_sorted_vec() {
+            let Failures { file, batches, .. } = &self.tests[id];
+            let in_order = batches.iter().collect::<BinaryHeap<_>>().into_sorted_vec();
+            let (mut revisions, mut seen) = (Vec::new(), HashMap::new());
+            for runs in in_order.chunk_by(|a, b| a.0 == b.0) {
+                let (batch, complete) = (&self.batches[runs[0].0], runs.iter().filter(|run| run.1).count());
+                if picks(batch, complete as u64) && seen.insert(batch.revision.as_bytes(), runs[0].0).is_none() {
+                    revisions.push(batch.revision.as_str());
+                }
+            }
+            if revisions.len() >= least {
+                tests.push(Test { id, file: file.as_deref(), failures: batches.len() as u64, revisions });
+            }
+        }
+        tests
     }
 
     /// Tests that failed, and passed in a complete run of the same tests on the same revision.

@@ -198,7 +198,7 @@ impl<'b> Collector<'b> {
                 }
             }
         }
-        if context != self.context.0 {
+        if !context.is(&self.context.0) {
             if usize::from(self.store.view().get::<Container>(self.container).path_bytes) > MAX_SUITE_PATH_BYTES {
                 return Err(Cause::SuitePath);
             }
@@ -215,7 +215,7 @@ impl<'b> Collector<'b> {
             line_low: case.line as u32,
             line_high: (case.line >> 32) as u16,
             flags: status as u8 | if case.has_retries { Record::HAS_RETRIES } else { 0 },
-            outcomes: 1 << status as u8,
+            traits: 1 << status as u8,
         })?;
         Ok(())
     }

@@ -40,6 +40,10 @@ impl<'a> Group<'a> {
         self.keys.has(field).then(|| self.keys.view.text(span()))
     }
 
+    fn statuses(&self) -> u8 {
+        self.first.traits & 0xF
+    }
+
     fn is_gitlab(&self) -> bool {
         self.keys.options.identity.consumer == Some(Consumer::GitLab)
     }
@@ -101,18 +105,18 @@ impl<'a> Group<'a> {
 
     /// The statuses among the records, in order.
     pub fn outcomes(&self) -> impl Iterator<Item = Status> + use<> {
-        let outcomes = self.first.outcomes;
+        let outcomes = self.statuses();
         Status::ALL.into_iter().filter(move |&status| outcomes & 1 << status as u8 != 0)
     }
 
     /// Whether the records have more than one status.
     pub fn has_conflict(&self) -> bool {
-        !self.first.outcomes.is_power_of_two()
+        !self.statuses().is_power_of_two()
     }
 
     /// Whether a failure or an error stands beside a pass or a skip.
     pub fn could_hide_failure(&self) -> bool {
-        self.first.outcomes & FAILING != 0 && self.first.outcomes & !FAILING != 0
+        self.statuses() & FAILING != 0 && self.statuses() & !FAILING != 0
     }
 
     /// Whether it counts as hiding a failure for [`FailOn`] and for excuses. Under GitLab, one failure replaces another.
@@ -137,23 +141,7 @@ impl<'a> Group<'a> {
 
     /// What varies among the records.
     pub fn differs_by(&self) -> Differences {
-        let (keys, mut found) = (self.keys, Differences::default());
-        let (mut previous, mut previous_container) = (self.context(), self.container());
-        let mut at = self.first.link;
-        while let Some(record) = keys.view.entry::<Record>(at) {
-            let context: Context = keys.view.get(record.context);
-            found.file = found.file || keys.compare_text(keys.file(&previous), keys.file(&context)).is_ne();
-            if context.container != previous.container {
-                let container: Container = keys.view.get(context.container);
-                found.source |= container.source != previous_container.source;
-                found.suites = found.suites || keys.compare_suites(previous.container, context.container).is_ne();
-                found.hostname =
-                    found.hostname || keys.compare_text(previous_container.hostname, container.hostname).is_ne();
-                previous_container = container;
-            }
-            (previous, at) = (context, record.link);
-        }
-        found
+        Differences::from_traits(self.first.traits)
     }
 
     /// The records, in input order.
@@ -184,6 +172,16 @@ pub struct Differences {
 }
 
 impl Differences {
+    fn from_traits(traits: u8) -> Self {
+        let has = |bit: u8| traits & 0x10 << bit != 0;
+        Self { source: has(0), suites: has(1), hostname: has(2), file: has(3) }
+    }
+
+    pub(super) fn to_traits(self) -> u8 {
+        (u8::from(self.source) | u8::from(self.suites) << 1 | u8::from(self.hostname) << 2 | u8::from(self.file) << 3)
+            << 4
+    }
+
     /// Their names in results.
     pub fn names(self) -> impl Iterator<Item = &'static str> {
         let all = [(self.source, "source"), (self.suites, "suites"), (self.hostname, "hostname"), (self.file, "file")];

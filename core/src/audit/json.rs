@@ -44,7 +44,7 @@ impl Results<'_> {
             out.raw(",\"identity_mode\":\"").list(options.identity.words(), ",", |out, word| _ = out.raw(word));
             out.raw("\",\n\"summary\":").open_object(&self.summary());
             out.raw("},\n\"files\":[").list(self.files(), ",", file);
-            out.raw("],\n\"collisions\":[").list(self.groups(), ",", |out, group| collision(out, &group));
+            out.raw("],\n\"collisions\":[").list(self.groups_fetched_ahead(), ",", |out, group| collision(out, &group));
             out.raw("],\n\"diagnostics\":[").list(self.diagnostics(), ",", finding);
             out.raw("],\n\"notes\":[").list(self.notes(), ",", finding);
             out.raw("]}\n");

@@ -10,7 +10,7 @@ use super::consumer::KeyParts;
 use super::group::SuiteNames;
 use super::identity::Consumer;
 use super::store::{Container, Context, Record, Source};
-use super::{Fields, Options, Scope};
+use super::{Differences, Fields, Options, Scope};
 use crate::arena::{NONE, Offset, Span, View};
 use crate::bytes::{Buffer, head, tail};
 
@@ -77,6 +77,17 @@ impl<'a> Keys<'a> {
             .then_with(|| self.compare_field(Fields::HOSTNAME, || (first.hostname, second.hostname)))
     }
 
+    pub(super) fn differences(self, a: Offset, b: Offset) -> Differences {
+        let (a, b) = (self.view.get::<Context>(a), self.view.get::<Context>(b));
+        let (first, second) = (self.view.get::<Container>(a.container), self.view.get::<Container>(b.container));
+        Differences {
+            source: first.source != second.source,
+            suites: self.compare_suites(a.container, b.container).is_ne(),
+            hostname: self.compare_text(first.hostname, second.hostname).is_ne(),
+            file: self.compare_text(self.file(&a), self.file(&b)).is_ne(),
+        }
+    }
+
     fn compare_contexts(self, a: Offset, b: Offset) -> Ordering {
         let (a, b) = (self.view.get::<Context>(a), self.view.get::<Context>(b));
         let differ = a.container != b.container && self.reads_container();
@@ -87,19 +98,17 @@ impl<'a> Keys<'a> {
 }
 
 /// Orders records. Neighbours mostly share their contexts, so it remembers how the last two compared.
-pub(super) struct Comparer<'a> {
-    keys: Keys<'a>,
+pub(super) struct Comparer {
     last: (Offset, Offset, Ordering),
 }
 
-impl<'a> Comparer<'a> {
-    pub(super) fn new(keys: Keys<'a>) -> Self {
-        Self { keys, last: (NONE, NONE, Ordering::Equal) }
+impl Comparer {
+    pub(super) fn new() -> Self {
+        Self { last: (NONE, NONE, Ordering::Equal) }
     }
 
     #[inline(always)]
-    pub(super) fn compare(&mut self, a: &Record, b: &Record) -> Ordering {
-        let keys = self.keys;
+    pub(super) fn compare(&mut self, keys: Keys<'_>, a: &Record, b: &Record) -> Ordering {
         if a.context != b.context {
             if (self.last.0, self.last.1) != (a.context, b.context) {
                 self.last = (a.context, b.context, keys.compare_contexts(a.context, b.context));

@@ -139,6 +139,21 @@ impl<'b> Results<'b> {
         self.groups.iter().map(|&at| self.group_at(at))
     }
 
+    /// The same, for a writer that goes on to read each group's records, which lie far apart.
+    pub(super) fn groups_fetched_ahead(&self) -> impl Iterator<Item = Group<'_>> {
+        const AHEAD: usize = if cfg!(target_os = "none") { 1 } else { 32 };
+        let view = View(self.entries);
+        self.groups.chunks(AHEAD).flat_map(move |batch| {
+            let mut places = [NONE; AHEAD];
+            places.iter_mut().zip(batch).for_each(|(place, &at)| *place = u32::from_ne_bytes(at));
+            for _ in 0..3 {
+                view.fetch(places);
+                places = places.map(|at| view.get::<Record>(at).link);
+            }
+            batch.iter().map(|&at| self.group_at(at))
+        })
+    }
+
     /// One of [`Self::groups`], in constant time.
     pub fn group(&self, index: usize) -> Option<Group<'_>> {
         self.groups.get(index).map(|&at| self.group_at(at))

@@ -55,13 +55,23 @@ pub(super) struct Container {
 }
 
 /// What consecutive cases usually share.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Context {
     pub(super) container: Offset,
     pub(super) classname: Span,
     pub(super) file: Span,
     pub(super) automation_id: Span,
+}
+
+impl Context {
+    /// Whether both refer to the same places.
+    #[inline(always)]
+    pub(super) fn is(&self, other: &Self) -> bool {
+        let places =
+            |context: &Self| (context.container, context.classname.at, context.file.at, context.automation_id.at);
+        places(self) == places(other) && self.classname.len == other.classname.len && self.file.len == other.file.len
+    }
 }
 
 /// A `testcase`.
@@ -76,8 +86,8 @@ pub(super) struct Record {
     pub(super) line_low: u32,
     pub(super) line_high: u16,
     pub(super) flags: u8,
-    /// One bit for each status of this record and of those after it in its group.
-    pub(super) outcomes: u8,
+    /// About this record and those after it in its group: a bit for each status, then one for each difference.
+    pub(super) traits: u8,
 }
 
 impl Record {

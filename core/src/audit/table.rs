@@ -20,66 +20,119 @@ pub(super) struct Grouping<'b> {
     pub(super) identities: u32,
 }
 
+/// How many records have their memory fetched together. A probe that misses the cache cannot overlap the next one,
+/// since it branches on what it loads; a batch of plain loads before it can.
+const BATCH: usize = if cfg!(target_os = "none") { 1 } else { 32 };
+
+struct Table<'a> {
+    slots: &'a mut [Slot],
+    /// The bits of a slot that hold an offset.
+    offset_mask: u32,
+}
+
+impl Table<'_> {
+    #[inline(always)]
+    fn home(&self, hash: u64) -> usize {
+        (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
+    fn get(&self, index: usize) -> u32 {
+        self.slots.get(index).map_or(0, |&slot| u32::from_ne_bytes(slot))
+    }
+
+    /// The record in `slot`, if its tag is that of `hash`.
+    #[inline(always)]
+    fn tagged(&self, slot: u32, hash: u64) -> Offset {
+        if (slot ^ hash as u32) & !self.offset_mask == 0 { slot & self.offset_mask } else { NONE }
+    }
+
+    /// Puts `at` in the slot of the record that `is_same` accepts, or else in an empty one, of which there is always
+    /// one. Returns the slot's index and the record that it held.
+    #[inline(always)]
+    fn replace(&mut self, hash: u64, at: Offset, mut is_same: impl FnMut(Offset) -> bool) -> (usize, Offset) {
+        let mut index = self.home(hash);
+        loop {
+            let slot = self.get(index);
+            let earlier = self.tagged(slot, hash);
+            if slot == 0 || (earlier != NONE && is_same(earlier)) {
+                self.slots
+                    .get_mut(index)
+                    .into_iter()
+                    .for_each(|slot| *slot = (hash as u32 & !self.offset_mask | at).to_ne_bytes());
+                return (index, earlier);
+            }
+            index = if index + 1 < self.slots.len() { index + 1 } else { 0 };
+        }
+    }
+}
+
 pub(super) fn group<'b>(entries: &mut [u8], spare: &'b mut [u8], tally: Tally, options: &Options) -> Grouping<'b> {
     let records = tally.records as usize;
     let mut spare: &mut [Slot] = spare.as_chunks_mut().0;
     let groups = spare.split_off_mut(..records / 2).unwrap_or_default();
     // A roomier table has fewer collisions, up to where its own cache misses cost more.
-    let table = spare.split_off_mut(..spare.len().min(records * 2 + 1)).unwrap_or_default();
-    table.fill([0; 4]);
+    let slots = spare.split_off_mut(..spare.len().min(records * 2 + 1)).unwrap_or_default();
+    slots.fill([0; 4]);
+    let mut table =
+        Table { slots, offset_mask: u32::MAX.checked_shr((entries.len() as u32).leading_zeros()).unwrap_or(0) };
 
-    let offset_mask = u32::MAX.checked_shr((entries.len() as u32).leading_zeros()).unwrap_or(0);
-    let (mut hasher, mut identities, mut group_count) = (KeyHasher::new(options.seed), 0, 0);
-    let mut at = tally.last_record;
-    while let Some(record) = View(entries).entry::<Record>(at) {
-        let keys = Keys { view: View(entries), options };
-        let hash = hasher.hash(keys, &record);
-        let tag = hash as u32 & !offset_mask;
-        let (index, next) = probe(table, hash, |slot| {
-            let other = slot & offset_mask;
-            slot & !offset_mask == tag && Comparer::new(keys).compare(&record, &keys.view.get(other)).is_eq()
-        });
-        let next = next & offset_mask;
-        let later = keys.view.entry::<Record>(next);
-        match (later, groups.get_mut(group_count)) {
-            (None, _) => identities += 1,
-            (Some(Record { link: NONE, .. }), Some(group)) => {
-                *group = (index as u32).to_ne_bytes();
-                group_count += 1;
-            }
-            _ => {}
-        }
-        arena::update(entries, at, |record: &mut Record| {
-            record.link = next;
-            record.outcomes |= later.map_or(0, |later| later.outcomes);
-        });
-        if let Some(slot) = table.get_mut(index) {
-            *slot = (tag | at).to_ne_bytes();
-        }
-        at = record.link;
-    }
+    let (identities, group_count) = link(entries, &mut table, groups, tally.last_record, options);
 
     let groups = groups.get_mut(..group_count).unwrap_or_default();
     groups.reverse();
     for group in &mut *groups {
-        let slot = table.get(u32::from_ne_bytes(*group) as usize).copied().unwrap_or_default();
-        *group = (u32::from_ne_bytes(slot) & offset_mask).to_ne_bytes();
+        *group = (table.get(u32::from_ne_bytes(*group) as usize) & table.offset_mask).to_ne_bytes();
     }
-    let view = View(entries);
-    let mut comparer = Comparer::new(Keys { view, options });
-    merge_sort(groups, table, |a: Offset, b: Offset| comparer.compare(&view.get(a), &view.get(b)).is_le());
+    let (keys, mut comparer) = (Keys { view: View(entries), options }, Comparer::new());
+    merge_sort(groups, table.slots, |a, b| comparer.compare(keys, &keys.view.get(a), &keys.view.get(b)).is_le());
     Grouping { groups, identities }
 }
 
-/// The index and the contents of the first slot that is empty or that `matches`. Some slot is always empty.
-#[inline(always)]
-fn probe(table: &[Slot], hash: u64, mut matches: impl FnMut(u32) -> bool) -> (usize, u32) {
-    let mut index = ((hash >> 32) * table.len() as u64 >> 32) as usize;
-    loop {
-        let slot = table.get(index).map_or(0, |&slot| u32::from_ne_bytes(slot));
-        if slot == 0 || matches(slot) {
-            return (index, slot);
+/// Links each record to the next with its identity, and lists the slots of the groups. Returns how many identities
+/// and groups there are.
+#[inline(never)]
+fn link(
+    entries: &mut [u8],
+    table: &mut Table<'_>,
+    groups: &mut [Slot],
+    mut unread: Offset,
+    options: &Options,
+) -> (u32, usize) {
+    let (mut hasher, mut comparer, mut identities, mut group_count) =
+        (KeyHasher::new(options.seed), Comparer::new(), 0, 0);
+    // The last two contexts that met in a group, and how they differ.
+    let mut met = ((NONE, NONE), 0);
+    while unread != NONE {
+        let (keys, mut batch) = (Keys { view: View(entries), options }, [(NONE, 0); BATCH]);
+        for (at, hash) in &mut batch {
+            let Some(record) = keys.view.entry::<Record>(unread) else { break };
+            (*at, *hash, unread) = (unread, hasher.hash(keys, &record), record.link);
         }
-        index = if index + 1 < table.len() { index + 1 } else { 0 };
+        let candidates = batch.map(|(_, hash)| table.tagged(table.get(table.home(hash)), hash));
+        keys.view.fetch(candidates);
+
+        for &(at, hash) in batch.iter().take_while(|(at, _)| *at != NONE) {
+            let keys = Keys { view: View(entries), options };
+            let record: Record = keys.view.get(at);
+            let (index, next) =
+                table.replace(hash, at, |other| comparer.compare(keys, &record, &keys.view.get(other)).is_eq());
+            let mut traits = record.traits;
+            if let Some(later) = keys.view.entry::<Record>(next) {
+                if met.0 != (record.context, later.context) {
+                    met =
+                        ((record.context, later.context), keys.differences(record.context, later.context).to_traits());
+                }
+                traits |= later.traits | met.1;
+                if let (NONE, Some(group)) = (later.link, groups.get_mut(group_count)) {
+                    *group = (index as u32).to_ne_bytes();
+                    group_count += 1;
+                }
+            } else {
+                identities += 1;
+            }
+            arena::update(entries, at, |record: &mut Record| (record.link, record.traits) = (next, traits));
+        }
     }
+    (identities, group_count)
 }

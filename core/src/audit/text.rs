@@ -42,7 +42,7 @@ impl Results<'_> {
             out.raw(" identities, ").number(summary.collision_groups.into()).raw(" collision groups\nIdentity: ");
             out.list(options.identity.words(), ",", |out, word| _ = out.raw(word));
             out.raw("; scope: ").raw(options.scope.name()).raw("\n");
-            out.list(self.groups(), "", |out, group| self.collision(out, &group, colour));
+            out.list(self.groups_fetched_ahead(), "", |out, group| self.collision(out, &group, colour));
             out.list(self.diagnostics(), "", |out, each| {
                 finding(out, &each, colour, if each.is_excused { YELLOW } else { RED })
             });

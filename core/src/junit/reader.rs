@@ -5,6 +5,7 @@ use super::status::{Case, Children};
 use super::vocabulary::{Attribute, Element, Role};
 use super::{Problem, Shape};
 use crate::bytes::{Buffer, is_blank, whole_chars};
+use crate::simd;
 use crate::xml::{Fault, Handler, Markup, Name, Namespace, Policy};
 
 /// Receives the elements of a report by their role.
@@ -174,8 +175,9 @@ impl<V: Visitor> Handler for Reader<'_, V> {
 
     const ELEMENTS: &'static [&'static [u8]] = Element::NAMES;
     const ATTRIBUTES: &'static [&'static [u8]] = Attribute::NAMES;
-    const COMMON_ELEMENTS: usize = 6;
-    const COMMON_ATTRIBUTES: usize = 8;
+    // Literals buy speed with code, which pays only in the audit, and not in firmware.
+    const COMMON_ELEMENTS: usize = if simd::ENABLED && !V::SALVAGES { 6 } else { 0 };
+    const COMMON_ATTRIBUTES: usize = if simd::ENABLED && !V::SALVAGES { 8 } else { 0 };
 
     #[inline(always)]
     fn start_tag(&mut self, name: Name<'_>, line: u64) -> Result<(), V::Error> {

@@ -1,9 +1,10 @@
 //! Keeps input text from acting on a terminal, a CI runner or a reader's eye.
 
-use wide::u8x32;
-
 use crate::bytes::{first_char, head, tail};
-use crate::simd::{self, control, equal};
+use crate::simd::Stops;
+
+/// The bytes that may need an escape.
+const SUSPECT: Stops<3> = Stops { bytes: *b"\"\\#", passes_layout: false, stops_non_ascii: true };
 
 /// Where the escaped text will stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,9 +29,12 @@ pub enum Quoting {
 /// ```
 #[inline]
 pub fn escape(text: &[u8], quoting: Quoting, mut emit: impl FnMut(&[u8])) {
+    if needs_no_escape(text) {
+        return emit(text);
+    }
     let (mut unwritten, mut rest) = (text, text);
     loop {
-        rest = tail(rest, plain_ascii(rest));
+        rest = tail(rest, SUSPECT.find(rest));
         rest = tail(rest, harmless_non_ascii(rest));
         let Some(&byte) = rest.first() else { return emit(unwritten) };
         let (c, len) = first_char(rest).map_or_else(|| (None, invalid_len(rest)), |c| (Some(c), c.len_utf8()));
@@ -60,9 +64,10 @@ pub fn escape(text: &[u8], quoting: Quoting, mut emit: impl FnMut(&[u8])) {
     }
 }
 
-/// Whether `text` can be written as it is, which is worth knowing of text that is written many times.
+/// Whether `text` can surely be written as it is.
+#[inline]
 pub(crate) fn needs_no_escape(text: &[u8]) -> bool {
-    plain_ascii(text) == text.len()
+    SUSPECT.is_absent_from(text)
 }
 
 /// The lower-case digit for the low four bits.
@@ -71,16 +76,6 @@ pub(crate) fn hex(value: u8) -> u8 {
         digit @ ..10 => b'0' + digit,
         digit => b'a' + digit - 10,
     }
-}
-
-/// The length of the run that surely needs no escape.
-#[inline(always)]
-fn plain_ascii(text: &[u8]) -> usize {
-    simd::find(
-        text,
-        |v| control(v) | v.max(u8x32::splat(0x7F)).simd_eq(v) | equal(v, b'"') | equal(v, b'\\') | equal(v, b'#'),
-        |byte| matches!(byte, ..0x20 | 0x7F.. | b'"' | b'\\' | b'#'),
-    )
 }
 
 /// The length of the run of characters that their first byte shows to be safe, which covers most scripts.

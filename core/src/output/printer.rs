@@ -91,7 +91,7 @@ impl Printer<'_> {
     }
 
     /// Writes `items` with `separator` between them, until the sink fails.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn list<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,

@@ -1,7 +1,9 @@
 //! Reads output that was meant for a terminal as plain lines.
 
 use crate::bytes::{head, tail};
-use crate::simd::{self, control, equal};
+use crate::simd::Stops;
+
+const CONTROLS: Stops<2> = Stops { bytes: [0x7F, 0xC2], passes_layout: true, stops_non_ascii: false };
 
 /// What is left of terminal output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +42,7 @@ impl TerminalFilter {
     pub fn feed(&mut self, chunk: &[u8], mut emit: impl FnMut(Plain<'_>)) {
         let mut rest = chunk;
         while let Some(&byte) = rest.first() {
-            let len = if self.state == State::Ground { plain_run(rest) } else { 0 };
+            let len = if self.state == State::Ground { CONTROLS.find(rest) } else { 0 };
             if len > 0 {
                 self.text(head(rest, len), &mut emit);
                 rest = tail(rest, len);
@@ -75,12 +77,4 @@ impl TerminalFilter {
         }
         emit(Plain::Text(text));
     }
-}
-
-fn plain_run(bytes: &[u8]) -> usize {
-    simd::find(
-        bytes,
-        |v| (control(v) ^ (equal(v, b'\n') | equal(v, b'\t'))) | equal(v, 0x7F) | equal(v, 0xC2),
-        |byte| matches!(byte, ..0x20 | 0x7F | 0xC2) && !matches!(byte, b'\n' | b'\t'),
-    )
 }

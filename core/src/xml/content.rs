@@ -3,7 +3,7 @@
 use super::machine::{Done, Machine, Pause, State, Step, needs_input};
 use super::name::{Word, is_space};
 use super::reference::{self, Reference};
-use super::scan::{self, NONCHARACTER_LEAD};
+use super::scan::{self, Content, NONCHARACTER_LEAD};
 use super::{Fault, Handler, Markup, declaration};
 use crate::bytes::{head, tail};
 
@@ -37,22 +37,36 @@ impl Machine<'_> {
             if self.scope.depth == 0 && !self.stray_text_seen && !self.salvaging() {
                 return self.space_outside_root(rest, handler);
             }
-            loop {
-                let len = scan::content::<true>(rest, *b"]]", &mut self.line);
-                self.deliver_text(head(rest, len), handler)?;
-                rest = tail(rest, len);
-                rest = match (rest.first(), reference::built_in(rest)) {
-                    (Some(b'<'), _) => break,
-                    (_, Some((decoded, len))) => self.deliver_text(decoded, handler).map(|()| tail(rest, len))?,
-                    _ => self.irregular(rest, handler)?,
-                };
-            }
+            rest = match scan::indentation(rest) {
+                Some(len) if !handler.wants_text() => {
+                    self.line += 1;
+                    tail(rest, len)
+                }
+                _ => self.characters(rest, handler)?,
+            };
         }
         match rest.get(1) {
             Some(b'/') => self.end_tag(rest, handler),
             Some(b'!') => self.section_start(rest, handler),
             Some(b'?') => self.instruction(rest, handler),
             _ => self.start_tag(rest, handler),
+        }
+    }
+
+    /// Reads text up to a `<`.
+    #[inline(never)]
+    fn characters<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
+        let mut rest = input;
+        loop {
+            let content = Content { has_markup: true, pair: *b"]]", is_skipped: !handler.wants_text() };
+            let len = content.run(self.level, rest, &mut self.line);
+            self.deliver_text(head(rest, len), handler)?;
+            rest = tail(rest, len);
+            rest = match (rest.first(), reference::built_in(rest)) {
+                (Some(b'<'), _) => return Ok(rest),
+                (_, Some((decoded, len))) => self.deliver_text(decoded, handler).map(|()| tail(rest, len))?,
+                _ => self.irregular(rest, handler)?,
+            };
         }
     }
 
@@ -194,7 +208,8 @@ impl Machine<'_> {
             State::Cdata => (*b"]]", b"]]>"),
             _ => (*b"?>", b"?>"),
         };
-        let len = scan::content::<false>(input, pair, &mut self.line);
+        let is_skipped = self.state != State::Cdata || !handler.wants_text();
+        let len = Content { has_markup: false, pair, is_skipped }.run(self.level, input, &mut self.line);
         self.deliver(head(input, len), handler)?;
         let rest = tail(input, len);
         match starts_with(rest, closer) {

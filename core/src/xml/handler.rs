@@ -45,7 +45,7 @@ pub trait Handler {
 
     /// Up to 64 element names that are reported by index and need no scratch memory.
     const ELEMENTS: &'static [&'static [u8]] = &[];
-    /// The same for attributes. Neither list may hold a name with a prefix, or `xmlns`.
+    /// The same for attributes. Both lists hold only ASCII names of up to 48 bytes, with no prefix, and not `xmlns`.
     const ATTRIBUTES: &'static [&'static [u8]] = &[];
     /// How many of the first [`Self::ELEMENTS`] are so common that they are tried as literals.
     const COMMON_ELEMENTS: usize = 0;

@@ -8,6 +8,8 @@
 //!
 //! The steps are in `content.rs` (between tags) and `tag.rs`. Each takes the unread input and returns what is left.
 
+use fearless_simd::Level;
+
 use super::encoding::Encoding;
 use super::scope::Scope;
 use super::{Fault, Handler, MAX_NAME_BYTES, Policy};
@@ -67,6 +69,8 @@ impl Policy {
 
 pub(super) struct Machine<'b> {
     pub(super) policy: Policy,
+    /// The vector instructions for long runs of text.
+    pub(super) level: Level,
     pub(super) max_depth: u32,
     pub(super) max_name: usize,
     pub(super) scope: Scope<'b>,
@@ -75,7 +79,8 @@ pub(super) struct Machine<'b> {
     pub(super) line: u64,
     /// The vocabulary index of the element whose tag is being read.
     pub(super) element: Option<u8>,
-    pub(super) quote: u8,
+    /// A byte, stored as wide as the vector code loads it; a wider load would wait for the store to retire.
+    pub(super) quote: u32,
     /// The handler asked for the current value.
     pub(super) value_wanted: bool,
     /// The current value is a namespace URI.
@@ -91,6 +96,7 @@ impl<'b> Machine<'b> {
     pub(super) fn new(scope: Scope<'b>, policy: Policy, max_depth: u32, max_name: usize) -> Self {
         Self {
             policy,
+            level: Level::try_detect().unwrap_or(Level::baseline()),
             max_depth,
             max_name,
             scope,
@@ -98,7 +104,7 @@ impl<'b> Machine<'b> {
             state: State::Text,
             line: 1,
             element: None,
-            quote: b'"',
+            quote: b'"'.into(),
             value_wanted: false,
             value_is_uri: false,
             at_start: true,

@@ -7,6 +7,8 @@ use crate::bytes::{first_char, head, tail};
 const PLAIN: u8 = 1;
 const COLON: u8 = 2;
 const NON_ASCII: u8 = 4;
+/// Not a class of bytes: the word is from the handler's vocabulary.
+const VOUCHED_FOR: u8 = 8;
 
 /// What each byte is within a name; 0 ends the name.
 #[expect(clippy::indexing_slicing, reason = "evaluated at compile time")]
@@ -63,12 +65,13 @@ impl<'a> Word<'a> {
     /// A word that is known to be an ASCII name without a colon.
     #[inline(always)]
     pub(super) fn plain(bytes: &'a [u8]) -> Self {
-        Self { bytes, classes: PLAIN }
+        Self { bytes, classes: VOUCHED_FOR }
     }
 
     #[inline(always)]
     pub(super) fn starts_like_a_name(self) -> bool {
         match self.bytes.first() {
+            _ if self.classes == VOUCHED_FOR => true,
             Some(0x80..) => first_char(self.bytes).is_some_and(|c| c.is_xml_name_start()),
             Some(b'0'..=b'9' | b'-' | b'.') | None => false,
             Some(_) => true,
@@ -104,12 +107,21 @@ pub(super) fn index_in(vocabulary: &[&[u8]], name: &[u8]) -> Option<u8> {
     vocabulary.iter().take(64).position(|&known| known == name).map(|index| index as u8)
 }
 
-/// Reads one of the first `common` names of `vocabulary` by comparing literals, which beats scanning and looking up.
 #[inline(always)]
-pub(super) fn read_common<'a>(vocabulary: &[&[u8]], common: usize, input: &'a [u8]) -> Option<(Word<'a>, u8)> {
-    for (index, known) in vocabulary.iter().enumerate().take(common.min(64)) {
+pub(super) fn common(vocabulary: &'static [&'static [u8]], count: usize) -> &'static [&'static [u8]] {
+    vocabulary.get(..count.min(64)).unwrap_or_default()
+}
+
+/// Reads one of the first `count` names of `vocabulary` by comparing literals, which beats scanning and looking up.
+#[inline(always)]
+pub(super) fn read_common<'a>(
+    vocabulary: &'static [&'static [u8]],
+    count: usize,
+    input: &'a [u8],
+) -> Option<(Word<'a>, u8)> {
+    for (index, known) in common(vocabulary, count).iter().enumerate() {
         if input.starts_with(known) && input.get(known.len()).is_some_and(|&next| !is_name_byte(next)) {
-            return Some((Word::plain(head(input, known.len())), index as u8));
+            return Some((Word::plain(known), index as u8));
         }
     }
     None

@@ -1,77 +1,134 @@
 //! Skips ordinary bytes. One pass finds delimiters, forbidden characters and line ends.
 
-use wide::u8x32;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 
-use crate::bytes::tail;
-use crate::simd::{self, LANES, control, equal};
+use super::reference;
+use crate::bytes::{is_continuation, tail};
+use crate::simd::{self, LANES, Stops};
 
 /// The first byte of U+FFFE and U+FFFF.
 pub(super) const NONCHARACTER_LEAD: u8 = 0xEF;
 
+#[inline(always)]
+fn value_stops(quote: u8) -> Stops<4> {
+    Stops { bytes: [quote, b'<', b'&', NONCHARACTER_LEAD], passes_layout: false, stops_non_ascii: false }
+}
+
 /// The length of the run in an attribute value that needs no decoding.
 #[inline(always)]
 pub(super) fn value(bytes: &[u8], quote: u8) -> usize {
-    simd::find(
-        bytes,
-        |v| equal(v, quote) | equal(v, b'<') | equal(v, b'&') | equal(v, NONCHARACTER_LEAD) | control(v),
-        |byte| byte == quote || matches!(byte, b'<' | b'&' | NONCHARACTER_LEAD | ..0x20),
-    )
+    value_stops(quote).find(bytes)
 }
 
-/// The length of the run of content that needs no decoding; its LFs are added to `line`.
+/// Decodes plain runs and built-in references in an attribute value. Returns the bytes read and written.
 ///
-/// The run ends before `pair`, or before what the next chunk may complete to it. With `MARKUP` it also ends before
-/// `<` and `&`. A lone `]` is too common in logs to stop at, hence the pair.
-#[inline(always)]
-pub(super) fn content<const MARKUP: bool>(bytes: &[u8], pair: [u8; 2], line: &mut u64) -> usize {
-    let mut rest = bytes;
-    // Each lane counts the LFs that it has seen, and is emptied before it can overflow.
-    let (mut counts, mut windows) = (u8x32::splat(0), 0_u8);
-    while let (true, Some(here), Some(next)) = (simd::ENABLED, rest.first_chunk(), tail(rest, 1).first_chunk()) {
-        let (here, next) = (u8x32::from_array(*here), u8x32::from_array(*next));
-        let breaks = equal(here, b'\n');
-        let mut stops = control(here) ^ (breaks | equal(here, b'\t'));
-        stops |= equal(here, NONCHARACTER_LEAD) | (equal(here, pair[0]) & equal(next, pair[1]));
-        if MARKUP {
-            stops |= equal(here, b'<') | equal(here, b'&');
-        }
-        if stops.any() {
-            let stops = stops.to_bitmask();
-            *line += u64::from((breaks.to_bitmask() & !stops & stops.wrapping_sub(1)).count_ones());
-            if windows > 0 {
-                *line += sum(counts);
+/// Titles can hold a reference every few bytes. Copying whole windows, and letting the next overwrite the excess,
+/// is much cheaper than handing on each piece.
+#[inline(never)]
+pub(super) fn decode_value(bytes: &[u8], quote: u8, output: &mut [u8; 256]) -> (usize, usize) {
+    let (mut read, mut written) = (0, 0);
+    'windows: while let Some(window) = tail(bytes, read).first_chunk() {
+        let (start, mut stops) = (read, value_stops(quote).mask(window));
+        while read < start + LANES {
+            let (Some(from), Some(to)) =
+                (tail(bytes, read).first_chunk(), output.get_mut(written..).and_then(<[u8]>::first_chunk_mut::<LANES>))
+            else {
+                break 'windows;
+            };
+            let len = (start + stops.trailing_zeros() as usize).saturating_sub(read);
+            (*to, read, written) = (*from, read + len, written + len);
+            if stops != 0 {
+                let (Some((&[decoded], len)), Some(place)) = (reference::built_in(tail(bytes, read)), to.get_mut(len))
+                else {
+                    break 'windows;
+                };
+                (*place, read, written, stops) = (decoded, read + len, written + 1, stops & (stops - 1));
             }
-            return bytes.len() - rest.len() + stops.trailing_zeros() as usize;
-        }
-        (counts, windows, rest) = (counts - breaks, windows + 1, tail(rest, LANES));
-        if windows == u8::MAX {
-            *line += sum(counts);
-            (counts, windows) = (u8x32::splat(0), 0);
         }
     }
-    if windows > 0 {
-        *line += sum(counts);
+    // A piece must not end inside a character.
+    while written > 0
+        && bytes.get(read).is_some_and(|&byte| is_continuation(byte))
+        && bytes.get(read - 1) >= Some(&0x80)
+    {
+        (read, written) = (read - 1, written - 1);
     }
-    bytes.len() - rest.len() + content_bytewise::<MARKUP>(rest, pair, line)
+    (read, written)
 }
 
+/// What ends a run of content, besides the characters that need a closer look.
+#[derive(Clone, Copy)]
+pub(super) struct Content {
+    /// `<` and `&` are markup.
+    pub(super) has_markup: bool,
+    /// The start of the closing or forbidden sequence. A lone `]` is too common in logs to stop at.
+    pub(super) pair: [u8; 2],
+    /// Nobody wants the text, so built-in references and CRLFs need no decoding and do not end the run.
+    pub(super) is_skipped: bool,
+}
+
+impl Content {
+    #[inline(always)]
+    fn stops(self) -> Stops<3> {
+        let [first, second] = if self.has_markup { *b"<&" } else { [NONCHARACTER_LEAD; 2] };
+        Stops { bytes: [first, second, NONCHARACTER_LEAD], passes_layout: true, stops_non_ascii: false }
+    }
+
+    /// The length of the run at the start of `bytes`; its line ends are added to `line`.
+    #[inline(never)]
+    pub(super) fn run(self, level: Level, bytes: &[u8], line: &mut u64) -> usize {
+        let done = if simd::ENABLED { dispatch!(level, simd => self.run_vectorised(simd, bytes, line)) } else { 0 };
+        done + self.run_bytewise(tail(bytes, done), line)
+    }
+
+    /// May stop early, near the end of `bytes`.
+    #[inline(always)]
+    fn run_vectorised<S: Simd>(self, simd: S, bytes: &[u8], line: &mut u64) -> usize {
+        let (mut rest, mut breaks) = (bytes, 0);
+        while let (Some(here), Some(next)) = (rest.first_chunk(), tail(rest, 1).first_chunk()) {
+            let (here, next) = (u8x64::load_array_ref(simd, here), u8x64::load_array_ref(simd, next));
+            let stops =
+                (self.stops().lanes(here) | (here.simd_eq(self.pair[0]) & next.simd_eq(self.pair[1]))).to_bitmask();
+            breaks += u64::from((here.simd_eq(b'\n').to_bitmask() & !stops & stops.wrapping_sub(1)).count_ones());
+            if stops == 0 {
+                rest = tail(rest, 64);
+                continue;
+            }
+            rest = tail(rest, stops.trailing_zeros() as usize);
+            rest = match (rest, reference::built_in(rest)) {
+                (_, Some((_, len))) if self.is_skipped => tail(rest, len),
+                ([b'\r', b'\n', ..], _) if self.is_skipped => tail(rest, 1),
+                _ => break,
+            };
+        }
+        *line += breaks;
+        bytes.len() - rest.len()
+    }
+
+    /// It also stops before what the next chunk may complete to the pair.
+    #[inline(always)]
+    fn run_bytewise(self, bytes: &[u8], line: &mut u64) -> usize {
+        for (index, &byte) in bytes.iter().enumerate() {
+            if self.stops().has(byte)
+                || (byte == self.pair[0] && bytes.get(index + 1).is_none_or(|&next| next == self.pair[1]))
+            {
+                return index;
+            }
+            *line += u64::from(byte == b'\n');
+        }
+        bytes.len()
+    }
+}
+
+/// The length of the line break and indentation at the start of `bytes`, if a tag follows at once.
 #[inline(always)]
-fn sum(counts: u8x32) -> u64 {
-    u64::from(counts.to_array().iter().map(|&count| u32::from(count)).sum::<u32>())
-}
-
-fn content_bytewise<const MARKUP: bool>(bytes: &[u8], pair: [u8; 2], line: &mut u64) -> usize {
-    for (index, &byte) in bytes.iter().enumerate() {
-        match byte {
-            b'\n' => *line += 1,
-            b'\t' => {}
-            ..0x20 | NONCHARACTER_LEAD => return index,
-            b'<' | b'&' if MARKUP => return index,
-            _ if byte == pair[0] && bytes.get(index + 1).is_none_or(|&next| next == pair[1]) => return index,
-            _ => {}
-        }
+pub(super) fn indentation(bytes: &[u8]) -> Option<usize> {
+    let mut rest = bytes.strip_prefix(b"\n").or_else(|| bytes.strip_prefix(b"\r\n"))?;
+    while let [b' ' | b'\t', after @ ..] = rest {
+        rest = after;
     }
-    bytes.len()
+    rest.starts_with(b"<").then(|| bytes.len() - rest.len())
 }
 
 /// How many lines `bytes` ends.
@@ -87,23 +144,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn vector_scan_agrees_with_the_bytewise_scan() {
+    fn vector_scans_agree_with_the_bytewise_scan() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..400 {
+        for _ in 0..2000 {
             let mut bytes: std::vec::Vec<u8> = (0..rng.usize(..600)).map(|_| b"ab\n\t]\xC3"[rng.usize(..6)]).collect();
             bytes.dedup_by(|a, b| *a == b']' && *b == b']');
             bytes.push(rng.u8(..));
-            bytes.extend([b"]<\n"[rng.usize(..3)]; 40]);
-            let (mut fast, mut slow) = (0, 0);
-            assert_eq!(content::<true>(&bytes, *b"]]", &mut fast), content_bytewise::<true>(&bytes, *b"]]", &mut slow));
-            assert_eq!(fast, slow);
+            bytes.extend([b"]<\n"[rng.usize(..3)]; 70]);
+            let content = Content { has_markup: rng.bool(), pair: *b"]]", is_skipped: false };
+            for level in [Level::try_detect(), Some(Level::baseline())].into_iter().flatten() {
+                let (mut fast, mut slow) = (0, 0);
+                assert_eq!(content.run(level, &bytes, &mut fast), content.run_bytewise(&bytes, &mut slow));
+                assert_eq!(fast, slow);
+            }
+            assert_eq!(value(&bytes, b'"'), bytes.iter().take_while(|&&byte| !value_stops(b'"').has(byte)).count());
         }
-    }
-
-    #[test]
-    fn lane_counters_do_not_overflow() {
-        let mut line = 0;
-        content::<true>(&[b'\n'; 20_000], *b"]]", &mut line);
-        assert_eq!(line, 20_000);
     }
 }

@@ -1,16 +1,17 @@
 //! The steps inside start and end tags.
 
 use super::machine::{Done, Machine, Pause, State, Step, needs_input};
-use super::name::{Word, index_in, is_space, read_common};
+use super::name::{Word, common, index_in, is_space, read_common};
 use super::{Fault, Handler, Markup, Name, Namespace, reference, scan};
 use crate::bytes::{head, tail};
+use crate::simd::{self, LANES};
 
 impl Machine<'_> {
     /// The element name at the start of `input`, and its vocabulary index. `None` if more input is needed.
     #[inline(always)]
     fn element_name<'a, H: Handler>(&self, input: &'a [u8]) -> Option<(Word<'a>, Option<u8>)> {
         match read_common(H::ELEMENTS, H::COMMON_ELEMENTS, input) {
-            Some((word, index)) if word.bytes.len() <= self.max_name => Some((word, Some(index))),
+            Some((word, index)) => Some((word, Some(index))),
             _ => Word::read(input, self.max_name).map(|word| (word, index_in(H::ELEMENTS, word.split().1))),
         }
     }
@@ -41,7 +42,24 @@ impl Machine<'_> {
     /// Reads `<name`.
     #[inline(always)]
     pub(super) fn start_tag<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
+        // As for attributes, a constant name lets the compiler specialise what follows.
+        match read_common(H::ELEMENTS, H::COMMON_ELEMENTS.min(2), tail(input, 1)) {
+            Some((word, 0)) => return self.open_element(input, word, Some(0), handler),
+            Some((word, _)) => return self.open_element(input, word, Some(1), handler),
+            None => {}
+        }
         let Some((word, known)) = self.element_name::<H>(tail(input, 1)) else { return needs_input::<H>(input) };
+        self.open_element(input, word, known, handler)
+    }
+
+    #[inline(always)]
+    fn open_element<'a, H: Handler>(
+        &mut self,
+        input: &'a [u8],
+        word: Word<'_>,
+        known: Option<u8>,
+        handler: &mut H,
+    ) -> Step<'a, H> {
         if !self.is_tag(word, known.map(Markup::StartTag), handler)? {
             return self.bare_less_than(input, handler);
         }
@@ -74,6 +92,11 @@ impl Machine<'_> {
     pub(super) fn attributes<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
         let mut rest = input;
         loop {
+            while self.state == State::Tag
+                && let Some(step) = self.common_attribute(rest, handler)
+            {
+                rest = step?;
+            }
             if matches!(self.state, State::Tag | State::TagSpace) {
                 if let [b' ' | b'\t' | b'\n' | b'\r', ..] = rest {
                     self.state = State::TagSpace;
@@ -86,7 +109,7 @@ impl Machine<'_> {
                     _ => {}
                 }
                 let (word, known) = match read_common(H::ATTRIBUTES, H::COMMON_ATTRIBUTES, rest) {
-                    Some((word, index)) if word.bytes.len() <= self.max_name => (word, Some(index)),
+                    Some((word, index)) => (word, Some(index)),
                     _ => {
                         let Some(word) = Word::read(rest, self.max_name) else { return needs_input::<H>(rest) };
                         self.check_name(word)?;
@@ -98,6 +121,9 @@ impl Machine<'_> {
                 }
                 self.begin_attribute(word, known, handler)?;
                 rest = tail(rest, word.bytes.len());
+                if let [b'=', quote @ (b'"' | b'\''), after @ ..] = rest {
+                    (self.state, self.quote, rest) = (State::Value, (*quote).into(), after);
+                }
             }
             if self.state == State::BeforeEquals {
                 rest = self.skip_space::<H>(rest)?;
@@ -109,16 +135,17 @@ impl Machine<'_> {
                 let [quote @ (b'"' | b'\''), after @ ..] = rest else {
                     return self.attribute_without_value(rest, handler);
                 };
-                (self.state, self.quote, rest) = (State::Value, *quote, after);
+                (self.state, self.quote, rest) = (State::Value, (*quote).into(), after);
             }
             loop {
-                let len = scan::value(rest, self.quote);
+                let len = scan::value(rest, self.quote as u8);
                 self.deliver_value(head(rest, len), handler)?;
                 rest = tail(rest, len);
                 rest = match rest {
-                    [byte, ..] if *byte == self.quote => break,
+                    [byte, ..] if *byte == self.quote as u8 => break,
                     [b'<', ..] => return self.less_than_in_value(rest, handler),
                     _ => match reference::built_in(rest) {
+                        Some(_) if simd::ENABLED && rest.len() >= LANES => self.references_in_value(rest, handler)?,
                         Some((decoded, len)) => self.deliver_value(decoded, handler).map(|()| tail(rest, len))?,
                         None => self.irregular(rest, handler)?,
                     },
@@ -127,6 +154,62 @@ impl Machine<'_> {
             self.end_value(handler)?;
             rest = tail(rest, 1);
         }
+    }
+
+    /// Reads ` name="` and the plain start of its value, for the handler's most common names. It takes the same steps
+    /// as [`Self::attributes`], but with a constant name, which lets the compiler fold away the handler's choices.
+    #[inline(always)]
+    fn common_attribute<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Option<Step<'a, H>> {
+        let input = input.strip_prefix(b" ")?;
+        if let Some(step) = self.literal_attribute::<H, 0>(input, handler) {
+            return Some(step);
+        }
+        if let Some(step) = self.literal_attribute::<H, 1>(input, handler) {
+            return Some(step);
+        }
+        if let Some(step) = self.literal_attribute::<H, 2>(input, handler) {
+            return Some(step);
+        }
+        self.literal_attribute::<H, 3>(input, handler)
+    }
+
+    #[inline(always)]
+    fn literal_attribute<'a, H: Handler, const INDEX: u8>(
+        &mut self,
+        input: &'a [u8],
+        handler: &mut H,
+    ) -> Option<Step<'a, H>> {
+        let name = *common(H::ATTRIBUTES, H::COMMON_ATTRIBUTES).get(usize::from(INDEX))?;
+        let value = input.strip_prefix(name)?.strip_prefix(b"=\"")?;
+        Some(self.begin_double_quoted(name, INDEX, value, handler))
+    }
+
+    #[inline(always)]
+    fn begin_double_quoted<'a, H: Handler>(
+        &mut self,
+        name: &[u8],
+        index: u8,
+        value: &'a [u8],
+        handler: &mut H,
+    ) -> Step<'a, H> {
+        let len = scan::value(value, b'"');
+        self.begin_attribute(Word::plain(name), Some(index), handler)?;
+        self.deliver_value(head(value, len), handler)?;
+        match tail(value, len) {
+            [b'"', after @ ..] => self.end_value(handler).map(|()| after),
+            rest => {
+                (self.state, self.quote) = (State::Value, b'"'.into());
+                Ok(rest)
+            }
+        }
+    }
+
+    /// Reads on from a built-in reference.
+    #[inline(never)]
+    fn references_in_value<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
+        let mut output = [0; 256];
+        let (read, written) = scan::decode_value(input, self.quote as u8, &mut output);
+        self.deliver_value(head(&output, written), handler).map(|()| tail(input, read))
     }
 
     #[inline(always)]

@@ -1,274 +1,161 @@
-//! The parts of a SARIF log that make diagnostics. Every list and string is capped as it is read.
+//! Collects the results of one candidate for a SARIF log.
 
-use std::fmt;
-use std::marker::PhantomData;
+use std::collections::HashMap;
+use std::mem::take;
 use std::sync::Arc;
 
 use junit_collision_core::diagnose::{MAX_MESSAGE_BYTES, path};
 use junit_collision_core::output::{Plain, TerminalFilter};
-use serde::de::{IgnoredAny, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
 
 use super::super::MAX_DIAGNOSTICS;
+use super::schema::Place;
 use super::{Finding, Results};
 
-/// The start of a string.
-#[derive(Default, Deserialize)]
-#[serde(from = "String")]
-struct Text(Box<str>);
-
-impl From<String> for Text {
-    fn from(text: String) -> Self {
-        let end = (0..=MAX_MESSAGE_BYTES.min(text.len())).rev().find(|&end| text.is_char_boundary(end));
-        Self(text[..end.unwrap_or(0)].into())
-    }
-}
-
-/// An array that is folded into `C` element by element. `null` is an empty one.
 #[derive(Default)]
-struct Folded<C>(C);
-
-trait Fold: Default {
-    type Item: for<'de> Deserialize<'de>;
-
-    fn is_full(&self) -> bool {
-        false
-    }
-
-    fn add(&mut self, item: Self::Item);
+struct Rule {
+    id: String,
+    is_error: bool,
 }
 
-impl<'de, C: Fold> Deserialize<'de> for Folded<C> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(FoldVisitor(PhantomData))
-    }
+/// What a result leaves to its rule, which may come after it.
+#[derive(Default)]
+struct Unsettled {
+    rule_index: Option<usize>,
+    has_level: bool,
 }
 
-struct FoldVisitor<C>(PhantomData<C>);
-
-impl<'de, C: Fold> Visitor<'de> for FoldVisitor<C> {
-    type Value = Folded<C>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an array")
-    }
-
-    fn visit_unit<E>(self) -> Result<Folded<C>, E> {
-        Ok(Folded::default())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Folded<C>, A::Error> {
-        let mut folded = C::default();
-        while !folded.is_full() {
-            let Some(item) = items.next_element()? else { return Ok(Folded(folded)) };
-            folded.add(item);
-        }
-        while items.next_element::<IgnoredAny>()?.is_some() {}
-        Ok(Folded(folded))
-    }
+pub struct Log<'r> {
+    root: &'r [u8],
+    results: &'r mut Results,
+    /// How many results had been kept and omitted before it.
+    before: (usize, u64),
+    says_sarif: bool,
+    has_runs: bool,
+    tool: Option<Arc<str>>,
+    rules: Vec<Rule>,
+    rule: Rule,
+    /// One for each result of the current run.
+    unsettled: Vec<Unsettled>,
+    result: (Finding, Unsettled),
+    is_a_pass: bool,
+    is_located: bool,
 }
 
-#[derive(Deserialize)]
-pub struct Log {
-    version: Option<Text>,
-    #[serde(rename = "$schema")]
-    schema: Option<Text>,
-    runs: Option<Folded<Results>>,
-}
-
-impl Log {
-    pub fn is_sarif(&self) -> bool {
-        let says_so = self.version.as_ref().is_some_and(|version| version.0.starts_with("2."))
-            || self.schema.as_ref().is_some_and(|schema| schema.0.to_ascii_lowercase().contains("sarif"));
-        says_so && self.runs.is_some()
-    }
-
-    pub fn add_to(self, results: &mut Results, root: &[u8]) {
-        let Folded(found) = self.runs.unwrap_or_default();
-        results.omitted += found.omitted;
-        for mut finding in found.kept {
-            finding.file = finding.file.map(|file| path::relative(&file, root).into());
-            results.keep(finding);
+impl<'r> Log<'r> {
+    pub fn new(root: &'r [u8], results: &'r mut Results) -> Self {
+        Self {
+            root,
+            before: (results.kept.len(), results.omitted),
+            results,
+            says_sarif: false,
+            has_runs: false,
+            tool: None,
+            rules: Vec::new(),
+            rule: Rule::default(),
+            unsettled: Vec::new(),
+            result: Default::default(),
+            is_a_pass: false,
+            is_located: false,
         }
     }
-}
 
-impl Results {
-    fn keep(&mut self, finding: Finding) {
-        if self.kept.len() < MAX_DIAGNOSTICS { self.kept.push(finding) } else { self.omitted += 1 }
+    /// Takes its results back unless it was read whole and is SARIF.
+    pub fn finish(self, is_whole: bool) {
+        if is_whole && self.says_sarif && self.has_runs {
+            self.results.seen = true;
+        } else {
+            self.results.kept.truncate(self.before.0);
+            self.results.omitted = self.before.1;
+        }
     }
-}
 
-impl Fold for Results {
-    type Item = Run;
+    pub fn text(&mut self, place: Place, text: &str) {
+        let text = (0..=MAX_MESSAGE_BYTES.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default();
+        let (finding, unsettled) = &mut self.result;
+        match place {
+            Place::Version => self.says_sarif |= text.starts_with("2."),
+            Place::Schema => self.says_sarif |= text.to_ascii_lowercase().contains("sarif"),
+            Place::ToolName => self.tool = Some(text.into()),
+            Place::RuleId => self.rule.id = text.into(),
+            Place::RuleLevel => self.rule.is_error = text == "error",
+            Place::ResultRuleId => finding.rule = Some(text.into()),
+            Place::Kind => self.is_a_pass = matches!(text, "pass" | "notApplicable"),
+            Place::Level => (finding.is_error, unsettled.has_level) = (text == "error", true),
+            Place::MessageText => finding.message = cleaned(text),
+            Place::MessageStandIn if finding.message.is_empty() => finding.message = cleaned(text),
+            Place::Uri if !self.is_located => {
+                let mut file = text.as_bytes().to_vec();
+                let len = path::decode_uri(&mut file);
+                finding.file = Some(path::relative(&file[..len], self.root).into());
+            }
+            _ => {}
+        }
+    }
 
-    fn add(&mut self, Run { tool: Tool { driver }, results: Folded(results) }: Run) {
-        let (tool, Folded(rules)) = (driver.name.map(|name| Arc::<str>::from(name.0)), driver.rules);
-        self.omitted += results.omitted;
-        for mut result in results.kept {
-            let id = result.rule_id.take().or(result.rule.id.take());
-            let by_index = result.rule_index.and_then(|index| rules.get(usize::try_from(index).ok()?));
-            let needs_rule = id.is_none() || result.level.is_none();
-            let rule = by_index.or_else(|| {
-                rules.iter().filter(|_| needs_rule).find(|rule| id.as_ref().is_some_and(|id| id.0 == rule.id.0))
-            });
-            let level = result.level.as_ref().or(rule.and_then(|rule| rule.default_configuration.level.as_ref()));
-            let Physical { artifact_location, region } = result.locations.0.unwrap_or_default();
-            let file = artifact_location.uri.map(|uri| decoded(&uri.0));
-            let line = region.start_line.and_then(positive).filter(|_| file.is_some());
-            self.keep(Finding {
-                tool: tool.clone(),
-                // SARIF's default level is warning.
-                is_warning: level.is_none_or(|level| &*level.0 != "error"),
-                message: cleaned(result.message.text.or(result.message.markdown).or(result.message.id)),
-                rule: id.map(|id| id.0).or(rule.map(|rule| rule.id.0.clone())),
-                col: line.and(region.start_column.and_then(positive)),
-                file,
-                line,
-            });
+    pub fn number(&mut self, place: Place, number: u64) {
+        let ((finding, unsettled), position) =
+            (&mut self.result, u32::try_from(number).ok().filter(|&number| number > 0));
+        match place {
+            Place::ResultRuleIndex => unsettled.rule_index = number.try_into().ok(),
+            Place::Line if !self.is_located => finding.line = position,
+            Place::Column if !self.is_located => finding.col = position,
+            _ => {}
+        }
+    }
+
+    pub fn end_array(&mut self, place: Place) {
+        self.has_runs |= place == Place::Runs;
+    }
+
+    pub fn end_object(&mut self, place: Place) {
+        match place {
+            Place::Rule if self.rules.len() < MAX_DIAGNOSTICS => self.rules.push(take(&mut self.rule)),
+            Place::Physical => self.is_located = true,
+            Place::Result => self.end_result(),
+            Place::Run => self.end_run(),
+            _ => {}
+        }
+    }
+
+    fn end_result(&mut self) {
+        let (mut finding, unsettled) = take(&mut self.result);
+        self.is_located = false;
+        if take(&mut self.is_a_pass) {
+            return;
+        }
+        if self.results.kept.len() == MAX_DIAGNOSTICS {
+            self.results.omitted += 1;
+            return;
+        }
+        if finding.message.trim_ascii().is_empty() {
+            finding.message = b"the result has no message".into();
+        }
+        finding.line = finding.line.filter(|_| finding.file.is_some());
+        finding.col = finding.line.and(finding.col);
+        self.results.kept.push(finding);
+        self.unsettled.push(unsettled);
+    }
+
+    fn end_run(&mut self) {
+        let (tool, rules) = (self.tool.take(), take(&mut self.rules));
+        let by_id: HashMap<&[u8], usize> =
+            rules.iter().enumerate().map(|(index, rule)| (rule.id.as_bytes(), index)).collect();
+        for (finding, unsettled) in self.results.kept.iter_mut().rev().zip(self.unsettled.drain(..).rev()) {
+            let index = finding.rule.as_ref().and_then(|id| by_id.get(id.as_bytes()).copied()).or(unsettled.rule_index);
+            if let Some(rule) = index.and_then(|index| rules.get(index)) {
+                finding.is_error |= rule.is_error && !unsettled.has_level;
+                finding.rule.get_or_insert_with(|| rule.id.clone());
+            }
+            finding.tool = tool.clone();
         }
     }
 }
 
-fn positive(number: i64) -> Option<u32> {
-    u32::try_from(number).ok().filter(|&number| number > 0)
-}
-
-fn decoded(uri: &str) -> Vec<u8> {
-    let mut file = uri.as_bytes().to_vec();
-    let len = path::decode_uri(&mut file);
-    file.truncate(len);
-    file
-}
-
-fn cleaned(message: Option<Text>) -> Vec<u8> {
+fn cleaned(message: &str) -> Vec<u8> {
     let mut clean = Vec::new();
-    TerminalFilter::default().feed(message.unwrap_or_default().0.as_bytes(), |plain| match plain {
+    TerminalFilter::default().feed(message.as_bytes(), |plain| match plain {
         Plain::Text(text) => clean.extend_from_slice(text),
         Plain::Redraw => clean.push(b'\n'),
     });
-    if clean.trim_ascii().is_empty() { b"the result has no message".into() } else { clean }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Run {
-    tool: Tool,
-    results: Folded<RunResults>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Tool {
-    driver: Driver,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Driver {
-    name: Option<Text>,
-    rules: Folded<Vec<Rule>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Rule {
-    id: Text,
-    default_configuration: Configuration,
-}
-
-#[derive(Default, Deserialize)]
-struct Configuration {
-    level: Option<Text>,
-}
-
-impl Fold for Vec<Rule> {
-    type Item = Rule;
-
-    fn is_full(&self) -> bool {
-        self.len() == MAX_DIAGNOSTICS
-    }
-
-    fn add(&mut self, rule: Rule) {
-        self.push(rule);
-    }
-}
-
-#[derive(Default)]
-struct RunResults {
-    kept: Vec<RunResult>,
-    omitted: u64,
-}
-
-impl Fold for RunResults {
-    type Item = RunResult;
-
-    fn add(&mut self, result: RunResult) {
-        match result.kind.as_ref().map(|kind| &*kind.0) {
-            Some("pass" | "notApplicable") => {}
-            _ if self.kept.len() < MAX_DIAGNOSTICS => self.kept.push(result),
-            _ => self.omitted += 1,
-        }
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct RunResult {
-    rule_id: Option<Text>,
-    rule_index: Option<i64>,
-    rule: RuleReference,
-    kind: Option<Text>,
-    level: Option<Text>,
-    message: Message,
-    locations: Folded<Option<Physical>>,
-}
-
-#[derive(Default, Deserialize)]
-struct RuleReference {
-    id: Option<Text>,
-}
-
-#[derive(Default, Deserialize)]
-struct Message {
-    text: Option<Text>,
-    markdown: Option<Text>,
-    id: Option<Text>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Location {
-    physical_location: Option<Physical>,
-}
-
-impl Fold for Option<Physical> {
-    type Item = Location;
-
-    fn is_full(&self) -> bool {
-        self.is_some()
-    }
-
-    fn add(&mut self, location: Location) {
-        *self = location.physical_location;
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Physical {
-    artifact_location: Artifact,
-    region: Region,
-}
-
-#[derive(Default, Deserialize)]
-struct Artifact {
-    uri: Option<Text>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Region {
-    start_line: Option<i64>,
-    start_column: Option<i64>,
+    clean
 }

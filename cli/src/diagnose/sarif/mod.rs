@@ -1,19 +1,25 @@
 //! Finds SARIF logs amid noise.
 
 mod log;
+mod schema;
 mod window;
 
+use std::cell::Cell;
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use serde::Deserialize;
+use log::Log;
+use schema::{Place, Walk};
+use serde::de::DeserializeSeed;
 use window::Window;
 
 /// One result of a linter.
+#[derive(Default)]
 pub struct Finding {
     pub tool: Option<Arc<str>>,
-    pub is_warning: bool,
-    pub rule: Option<Box<str>>,
+    /// SARIF's default level is warning.
+    pub is_error: bool,
+    pub rule: Option<String>,
     pub message: Vec<u8>,
     pub file: Option<Vec<u8>>,
     pub line: Option<u32>,
@@ -33,13 +39,10 @@ pub fn search(input: &mut dyn Read, root: &[u8], results: &mut Results) -> io::R
     let mut window = Window::new(input);
     while window.seek_key()? {
         // From the key on, it is read as an object. Whether that fails or not, the search goes on where it stopped.
-        let mut parser = serde_json::Deserializer::from_reader(window.candidate());
-        if let Ok(log) = log::Log::deserialize(&mut parser)
-            && log.is_sarif()
-        {
-            results.seen = true;
-            log.add_to(results, root);
-        }
+        let (mut log, token_bytes) = (Log::new(root, results), &Cell::new(0));
+        let mut parser = serde_json::Deserializer::from_reader(window.candidate(token_bytes));
+        let is_whole = Walk { place: Place::Log, log: &mut log, token_bytes }.deserialize(&mut parser).is_ok();
+        log.finish(is_whole);
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! A sliding window over a stream, which skips to where a SARIF log may start and bounds what a parser can hold.
 
+use std::cell::Cell;
 use std::io::{self, Read};
 
 use memchr::memmem::Finder;
@@ -8,9 +9,8 @@ use memchr::memmem::Finder;
 const KEYS: [&str; 3] = ["\"runs\"", "\"version\"", "\"$schema\""];
 const LONGEST_KEY: usize = 9;
 const WINDOW_BYTES: usize = 64 << 10;
-/// The parser keeps a string and a byte for each level in memory, so both are bounded.
-const MAX_STRING_BYTES: usize = 4 << 20;
-const MAX_DEPTH: usize = 128;
+/// The parser holds a whole string in memory.
+const MAX_TOKEN_BYTES: usize = 4 << 20;
 
 pub struct Window<'a> {
     input: &'a mut dyn Read,
@@ -70,50 +70,32 @@ impl<'a> Window<'a> {
         }
     }
 
-    /// A `{`, and then the bytes from here on.
-    pub fn candidate(&mut self) -> Candidate<'_, 'a> {
-        Candidate { window: self, depth: 0, string_bytes: None, escaped: false }
+    /// A `{`, and then the bytes from here on. It ends early if `token_bytes` is not reset often enough.
+    pub fn candidate<'w>(&'w mut self, token_bytes: &'w Cell<usize>) -> impl Read + use<'w, 'a> {
+        Candidate { window: self, token_bytes, opener: Some(b'{') }
     }
 }
 
 /// Gives one byte for each read, so that nothing past the point of failure is consumed.
-pub struct Candidate<'w, 'a> {
+struct Candidate<'w, 'a> {
     window: &'w mut Window<'a>,
-    depth: usize,
-    /// Inside a string, its length so far.
-    string_bytes: Option<usize>,
-    escaped: bool,
-}
-
-impl Candidate<'_, '_> {
-    #[inline]
-    fn next_byte(&mut self) -> Option<u8> {
-        if self.depth == 0 {
-            self.depth = 1;
-            return Some(b'{');
-        }
-        if self.window.at == self.window.end && !self.window.refill() {
-            return None;
-        }
-        let byte = self.window.buffer[self.window.at];
-        self.window.at += 1;
-        match (self.string_bytes, byte) {
-            (Some(_), b'"') if !self.escaped => self.string_bytes = None,
-            (Some(MAX_STRING_BYTES), _) => return None,
-            (Some(len), _) => (self.string_bytes, self.escaped) = (Some(len + 1), byte == b'\\' && !self.escaped),
-            (None, b'"') => self.string_bytes = Some(0),
-            (None, b'{' | b'[') if self.depth == MAX_DEPTH => return None,
-            (None, b'{' | b'[') => self.depth += 1,
-            (None, b'}' | b']') => self.depth = (self.depth - 1).max(1),
-            (None, _) => {}
-        }
-        Some(byte)
-    }
+    token_bytes: &'w Cell<usize>,
+    opener: Option<u8>,
 }
 
 impl Read for Candidate<'_, '_> {
     #[inline]
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        Ok(buffer.first_mut().and_then(|place| self.next_byte().map(|byte| *place = byte)).map_or(0, |()| 1))
+        let (Some(place), window) = (buffer.first_mut(), &mut *self.window) else { return Ok(0) };
+        if let Some(opener) = self.opener.take() {
+            *place = opener;
+        } else if self.token_bytes.get() < MAX_TOKEN_BYTES && (window.at < window.end || window.refill()) {
+            *place = window.buffer[window.at];
+            window.at += 1;
+            self.token_bytes.set(self.token_bytes.get() + 1);
+        } else {
+            return Ok(0);
+        }
+        Ok(1)
     }
 }

@@ -15,7 +15,8 @@ pub(in crate::xml) use validate_with_encoding_rs as utf8_valid_up_to;
 
 #[inline(never)]
 pub(super) fn label_with_encoding_rs(label: &[u8]) -> Option<Charset> {
-    Encoding::for_label_no_replacement(label)
+    // Nearly every report says this, and the search of all labels is a large part of reading a small one.
+    if label.eq_ignore_ascii_case(b"utf-8") { Some(UTF8) } else { Encoding::for_label_no_replacement(label) }
 }
 
 /// Unlike `core`, encoding_rs picks vector instructions at run time.
