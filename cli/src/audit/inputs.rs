@@ -110,7 +110,7 @@ impl Inputs {
 
     fn sort(&mut self) {
         // A file that several arguments lead to is in the outermost of their populations, which sorts last here.
-        self.pending.sort_by(|a, b| (b.source(), b.directory()).cmp(&(a.source(), a.directory())));
+        self.pending.sort_unstable_by(|a, b| (b.source(), b.directory()).cmp(&(a.source(), a.directory())));
         self.pending.dedup_by(|outer, kept| {
             let same = outer.source() == kept.source();
             if same {

@@ -1,12 +1,12 @@
-//! A group of records that share an identity, and each record in it.
+//! A group of records that share an identity.
 
 use sha2::{Digest, Sha256};
 
 use super::identity::Consumer;
 use super::key::Keys;
-use super::store::{Container, Context, Record, Source};
-use super::{FailOn, Fields, Scope};
-use crate::arena::{NONE, Offset, Span, View};
+use super::store::{Container, Context, Record};
+use super::{FailOn, Fields, Occurrences, Scope, SuiteNames};
+use crate::arena::{Offset, Span};
 use crate::junit::Status;
 
 const FAILING: u8 = 1 << Status::Error as u8 | 1 << Status::Failure as u8;
@@ -146,15 +146,7 @@ impl<'a> Group<'a> {
 
     /// The records, in input order.
     pub fn occurrences(&self) -> Occurrences<'a> {
-        let mut all = Occurrences { view: self.keys.view, at: self.at, kept: None };
-        if self.is_gitlab() {
-            // The last one read wins, and GitLab reads a suite's own cases before those of the suites inside it.
-            let read = all.clone().filter(|occurrence| occurrence.container.in_nested_wrapper == 0);
-            all.kept = Some(
-                read.map(|occurrence| (occurrence.context.container, occurrence.at)).max().map_or(NONE, |last| last.1),
-            );
-        }
-        all
+        Occurrences::new(self.keys.view, self.at, self.is_gitlab())
     }
 }
 
@@ -188,140 +180,3 @@ impl Differences {
         all.into_iter().filter_map(|(differs, name)| differs.then_some(name))
     }
 }
-
-/// The records of a [`Group`].
-#[derive(Clone)]
-pub struct Occurrences<'a> {
-    view: View<'a>,
-    at: Offset,
-    kept: Option<Offset>,
-}
-
-impl<'a> Iterator for Occurrences<'a> {
-    type Item = Occurrence<'a>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Occurrence<'a>> {
-        let (view, at) = (self.view, self.at);
-        let record: Record = view.entry(at)?;
-        let context: Context = view.get(record.context);
-        self.at = record.link;
-        Some(Occurrence {
-            view,
-            at,
-            record,
-            context,
-            container: view.get(context.container),
-            kept: self.kept.map(|kept| kept == at),
-        })
-    }
-}
-
-/// One `testcase` element.
-#[derive(Clone, Copy)]
-pub struct Occurrence<'a> {
-    view: View<'a>,
-    at: Offset,
-    record: Record,
-    context: Context,
-    container: Container,
-    kept: Option<bool>,
-}
-
-impl<'a> Occurrence<'a> {
-    /// The name of its report.
-    pub fn source(&self) -> &'a [u8] {
-        self.view.text(self.view.get::<Source>(self.container.source).name)
-    }
-
-    pub(super) fn source_needs_no_escape(&self) -> bool {
-        self.view.get::<Source>(self.container.source).plain != 0
-    }
-
-    /// The line on which its start tag opens, from 1.
-    pub fn line(&self) -> u64 {
-        self.record.line()
-    }
-
-    /// Its place among the records of its report, from 1.
-    pub fn testcase(&self) -> u32 {
-        self.record.ordinal
-    }
-
-    /// The names of its enclosing suites.
-    pub fn suites(&self) -> SuiteNames<'a> {
-        SuiteNames::new(self.view, self.context.container)
-    }
-
-    /// Its `classname`, empty if absent.
-    pub fn classname(&self) -> &'a [u8] {
-        self.view.text(self.context.classname)
-    }
-
-    /// Its `name`, empty if absent.
-    pub fn name(&self) -> &'a [u8] {
-        self.view.text(self.record.name)
-    }
-
-    /// Its outcome.
-    pub fn status(&self) -> Status {
-        self.record.status()
-    }
-
-    /// Whether it has children such as `flakyFailure` or `rerunFailure`.
-    pub fn has_retry_metadata(&self) -> bool {
-        self.record.flags & Record::HAS_RETRIES != 0
-    }
-
-    /// Under the GitLab identity: whether it is the one that GitLab keeps.
-    pub fn kept(&self) -> Option<bool> {
-        self.kept
-    }
-}
-
-/// The names of a record's enclosing `testsuite` elements, outermost first.
-#[derive(Clone)]
-pub struct SuiteNames<'a> {
-    view: View<'a>,
-    innermost: Offset,
-    /// How many names have been loaded, and how many there are.
-    loaded: u16,
-    depth: u16,
-    /// Suites link outwards, so names are loaded a few for each walk. The next is last.
-    window: heapless::Vec<Span, 16>,
-}
-
-impl<'a> SuiteNames<'a> {
-    #[inline]
-    pub(super) fn new(view: View<'a>, at: Offset) -> Self {
-        let container: Container = view.get(at);
-        let innermost = if container.is_suite != 0 { at } else { container.outer_suite };
-        Self { view, innermost, loaded: 0, depth: container.depth, window: heapless::Vec::new() }
-    }
-}
-
-impl<'a> Iterator for SuiteNames<'a> {
-    type Item = &'a [u8];
-
-    #[inline]
-    fn next(&mut self) -> Option<&'a [u8]> {
-        if self.window.is_empty() && self.loaded < self.depth {
-            let (before, mut at) = (self.loaded, self.innermost);
-            self.loaded = self.depth.min(before.saturating_add(self.window.capacity() as u16));
-            while let Some(suite) = self.view.entry::<Container>(at).filter(|suite| suite.depth > before) {
-                if suite.depth <= self.loaded {
-                    let _ = self.window.push(suite.name);
-                }
-                at = suite.outer_suite;
-            }
-        }
-        self.window.pop().map(|name| self.view.text(name))
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = usize::from(self.depth.saturating_sub(self.loaded)) + self.window.len();
-        (left, Some(left))
-    }
-}
-
-impl ExactSizeIterator for SuiteNames<'_> {}

@@ -31,6 +31,11 @@ impl Fields {
         (Self::NAME, "name"),
     ];
 
+    /// The set with a bit for each field, from `SUITES` as 1 to `NAME` as 32. `None` if it is empty or has other bits.
+    pub const fn from_bits(bits: u32) -> Option<Self> {
+        if matches!(bits, 1..64) { Some(Self(bits as u8)) } else { None }
+    }
+
     /// Both sets together.
     #[must_use]
     pub const fn with(self, other: Self) -> Self {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{File, Finding, Group, Occurrence, Results, SuiteNames};
+use crate::junit::Status;
 use crate::output::{Printer, Quoting, Sink, SinkError};
 
 const SCHEMA_VERSION: u32 = 1;
@@ -81,7 +82,7 @@ fn word(out: &mut Printer<'_>, word: &str) {
     out.raw("\"").raw(word).raw("\"");
 }
 
-#[inline]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn suites(out: &mut Printer<'_>, names: SuiteNames<'_>) {
     out.raw("\"suites\":[").list(names, ",", |out, name| _ = out.quoted(name)).raw("]");
 }
@@ -95,17 +96,19 @@ fn identity(out: &mut Printer<'_>, group: &Group<'_>) {
         ("\"suite\":", group.suite()),
         ("\"source\":", group.source()),
     ];
-    let mut opener = "{";
+    let mut opener = b'{';
     for (key, value) in fields {
         if let Some(value) = value {
-            out.raw(core::mem::replace(&mut opener, ",")).raw(key).quoted(value);
+            out.bytes(&[core::mem::replace(&mut opener, b',')]).raw(key).quoted(value);
         }
     }
     if let Some(names) = group.suites() {
-        suites(out.raw(opener), names);
+        suites(out.bytes(&[opener]), names);
     }
     if let (Some(parts), Some(digest)) = (group.consumer_key(), group.consumer_key_sha256()) {
-        out.raw(opener).raw("\"consumer_key\":\"").list(parts, "", |out, part| _ = out.escaped(part, Quoting::Json));
+        out.bytes(&[opener])
+            .raw("\"consumer_key\":\"")
+            .list(parts, "", |out, part| _ = out.escaped(part, Quoting::Json));
         out.raw("\",\"consumer_key_sha256\":\"").hex(&digest).raw("\"");
     }
     if let Some(outcome) = group.outcome() {
@@ -138,7 +141,11 @@ fn occurrence(out: &mut Printer<'_>, occurrence: &Occurrence<'_>, with_names: bo
     }
     out.raw("\",\"line\":").number(occurrence.line()).raw(",\"testcase\":").number(occurrence.testcase().into());
     suites(out.raw(","), occurrence.suites());
-    out.raw(",\"status\":\"").raw(occurrence.status().name());
+    // The usual status is a constant, which is copied without a call.
+    match occurrence.status() {
+        Status::Passed => out.raw(",\"status\":\"passed"),
+        other => out.raw(",\"status\":\"").raw(other.name()),
+    };
     out.raw("\",\"retry_metadata\":").boolean(occurrence.has_retry_metadata());
     if with_names {
         out.raw(",\"classname\":").quoted(occurrence.classname()).raw(",\"name\":").quoted(occurrence.name());

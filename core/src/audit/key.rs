@@ -6,8 +6,8 @@ use core::hash::Hasher;
 use foldhash::SharedSeed;
 use foldhash::fast::FoldHasher;
 
+use super::SuiteNames;
 use super::consumer::KeyParts;
-use super::group::SuiteNames;
 use super::identity::Consumer;
 use super::store::{Container, Context, Record, Source};
 use super::{Differences, Fields, Options, Scope};
@@ -88,7 +88,7 @@ impl<'a> Keys<'a> {
         }
     }
 
-    fn compare_contexts(self, a: Offset, b: Offset) -> Ordering {
+    pub(super) fn compare_contexts(self, a: Offset, b: Offset) -> Ordering {
         let (a, b) = (self.view.get::<Context>(a), self.view.get::<Context>(b));
         let differ = a.container != b.container && self.reads_container();
         (if differ { self.compare_containers(a.container, b.container) } else { Ordering::Equal })

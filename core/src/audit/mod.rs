@@ -33,22 +33,26 @@ mod identity;
 mod json;
 mod key;
 mod ledger;
+mod occurrence;
 mod options;
 mod results;
 mod session;
 mod sort;
 mod store;
+mod suite_names;
 mod table;
 mod text;
 
 pub use cause::Code;
 pub use finding::{File, Files, Finding, Findings};
-pub use group::{Differences, Group, Occurrence, Occurrences, SuiteNames};
+pub use group::{Differences, Group};
 pub use hint::Hint;
 pub use identity::{Fields, Identity, UnknownIdentity};
+pub use occurrence::{Occurrence, Occurrences};
 pub use options::{FailOn, Limits, Options, Scope};
 pub use results::{Results, Summary, Verdict};
 pub use session::{Audit, Origin, Report};
+pub use suite_names::SuiteNames;
 pub use text::Colour;
 
 /// The most bytes in the names of one record's enclosing suites together.

@@ -110,11 +110,23 @@ impl<'b> Audit<'b> {
     }
 
     /// Groups the records. A report that is still open ends first.
-    #[inline]
     pub fn finish(mut self) -> Results<'b> {
+        self.finish_in_place()
+    }
+
+    /// The same for a caller with too little stack to move the audit, which is left halted and empty.
+    pub fn finish_in_place(&mut self) -> Results<'b> {
         self.end();
-        let Collector { store, ledger, options, tally, .. } = self.reader.visitor;
-        Results::new(store, (ledger.first_source, ledger.first_remark), options, tally, self.overflowed)
+        self.phase = Phase::Halted;
+        let Collector { store, ledger, options, tally, .. } = &mut self.reader.visitor;
+        let store = core::mem::replace(store, Store::new(&mut []));
+        Results::new(
+            store,
+            (ledger.first_source, ledger.first_remark),
+            *options,
+            core::mem::take(tally),
+            self.overflowed,
+        )
     }
 
     fn begin(&mut self, origin: Origin<'_>) {

@@ -7,7 +7,7 @@
 use super::Options;
 use super::collector::Tally;
 use super::key::{Comparer, KeyHasher, Keys};
-use super::sort::{Slot, merge_sort};
+use super::sort::{Slot, sort_groups};
 use super::store::Record;
 use crate::arena::{self, NONE, Offset, View};
 
@@ -84,8 +84,7 @@ pub(super) fn group<'b>(entries: &mut [u8], spare: &'b mut [u8], tally: Tally, o
     for group in &mut *groups {
         *group = (table.get(u32::from_ne_bytes(*group) as usize) & table.offset_mask).to_ne_bytes();
     }
-    let (keys, mut comparer) = (Keys { view: View(entries), options }, Comparer::new());
-    merge_sort(groups, table.slots, |a, b| comparer.compare(keys, &keys.view.get(a), &keys.view.get(b)).is_le());
+    sort_groups(groups, table.slots, Keys { view: View(entries), options });
     Grouping { groups, identities }
 }
 
@@ -105,6 +104,8 @@ fn link(
     let mut met = ((NONE, NONE), 0);
     while unread != NONE {
         let (keys, mut batch) = (Keys { view: View(entries), options }, [(NONE, 0); BATCH]);
+        // The next batch lies just before this one, and following its links would fetch it a line at a time.
+        keys.view.fetch((BATCH..2 * BATCH).map(|line| unread.wrapping_sub(96 * line as u32)));
         for (at, hash) in &mut batch {
             let Some(record) = keys.view.entry::<Record>(unread) else { break };
             (*at, *hash, unread) = (unread, hasher.hash(keys, &record), record.link);

@@ -265,8 +265,8 @@ impl<V: Visitor> Handler for Reader<'_, V> {
     }
 
     #[inline(always)]
-    fn end_tag(&mut self, known: Option<u8>) -> Result<(), V::Error> {
-        if V::SALVAGES { self.close_up_to(Element::at(known)) } else { self.close() }
+    fn end_tag(&mut self, name: Name<'_>) -> Result<(), V::Error> {
+        if V::SALVAGES { self.close_up_to(Element::at(name.known)) } else { self.close() }
     }
 
     #[inline(always)]

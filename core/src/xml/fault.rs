@@ -2,68 +2,67 @@
 
 use core::fmt;
 
-/// What is wrong with the input.
-///
-/// [`Policy::Lenient`](super::Policy::Lenient) reads past the faults up to [`Fault::MisplacedDeclaration`].
+/// What is wrong with the input. The numbers never change; lenient reading passes those up to 12.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[repr(u32)]
 pub enum Fault {
     /// A control character, U+FFFE or U+FFFF, raw or as a reference.
-    ForbiddenCharacter,
+    ForbiddenCharacter = 1,
     /// Bytes that are not valid in the file's encoding.
-    InvalidBytes,
+    InvalidBytes = 2,
     /// A reference to a surrogate or past U+10FFFF.
-    BadCharacterReference,
+    BadCharacterReference = 3,
     /// An `&` that starts no reference.
-    BareAmpersand,
+    BareAmpersand = 4,
     /// A `<` that starts no markup, or is inside an attribute value.
-    BareLessThan,
+    BareLessThan = 5,
     /// `]]>` in text.
-    CdataEndInText,
+    CdataEndInText = 6,
     /// `--` in a comment.
-    DashesInComment,
+    DashesInComment = 7,
     /// A prefix with no namespace declaration.
-    UndeclaredPrefix,
+    UndeclaredPrefix = 8,
     /// The declared encoding contradicts the bytes.
-    WrongEncodingLabel,
+    WrongEncodingLabel = 9,
     /// Text before or after the root element.
-    TextOutsideRoot,
+    TextOutsideRoot = 10,
     /// More than one root element.
-    SeveralRoots,
+    SeveralRoots = 11,
     /// An XML declaration that is not at the start.
-    MisplacedDeclaration,
+    MisplacedDeclaration = 12,
     /// `<!DOCTYPE`.
-    Doctype,
+    Doctype = 13,
     /// A reference to an entity that is not built in.
-    Entity,
+    Entity = 14,
     /// No bytes at all.
-    Empty,
+    Empty = 15,
     /// The input ends without an element.
-    NoRoot,
+    NoRoot = 16,
     /// The input ends inside an element or other markup.
-    CutOff,
+    CutOff = 17,
     /// An end tag that does not match the open element.
-    MismatchedTag,
+    MismatchedTag = 18,
     /// A tag or processing instruction that breaks the grammar.
-    BrokenTag,
+    BrokenTag = 19,
     /// An XML declaration that breaks the grammar.
-    BrokenDeclaration,
+    BrokenDeclaration = 20,
     /// One attribute name twice in a tag.
-    RepeatedAttribute,
-    /// An encoding that this build cannot read; see [`Tokenizer::encoding_label`](super::Tokenizer::encoding_label).
-    UnknownEncoding,
+    RepeatedAttribute = 21,
+    /// An encoding that this build cannot read.
+    UnknownEncoding = 22,
     /// Elements are nested deeper than the limit.
-    TooDeep,
-    /// See [`MAX_NAME_BYTES`](super::MAX_NAME_BYTES).
-    NameTooLong,
-    /// See [`MAX_ATTRIBUTES`](super::MAX_ATTRIBUTES).
-    TooManyAttributes,
-    /// See [`MAX_BINDINGS`](super::MAX_BINDINGS).
-    TooManyBindings,
+    TooDeep = 23,
+    /// A name, reference, namespace URI or declaration of over 1024 bytes.
+    NameTooLong = 24,
+    /// Over 256 attributes on one element.
+    TooManyAttributes = 25,
+    /// Over 64 namespace bindings in scope.
+    TooManyBindings = 26,
     /// The scratch memory is too small for this input.
-    ScratchFull,
+    ScratchFull = 27,
     /// The tokenizer was used after an error or after its end.
-    Stopped,
+    Stopped = 28,
 }
 
 impl Fault {

@@ -77,8 +77,8 @@ pub trait Handler {
         Ok(())
     }
 
-    /// An element ends. `known` is as in its start tag's [`Name`].
-    fn end_tag(&mut self, known: Option<u8>) -> Result<(), Self::Error> {
+    /// An element ends.
+    fn end_tag(&mut self, name: Name<'_>) -> Result<(), Self::Error> {
         Ok(())
     }
 

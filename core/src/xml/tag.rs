@@ -305,8 +305,13 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn close_element<H: Handler>(&mut self, handler: &mut H) -> Done<H> {
+        let bytes = match self.scope.innermost() {
+            Some(Name { bytes, known: None }) => bytes,
+            _ => self.element.and_then(|index| H::ELEMENTS.get(usize::from(index))).copied().unwrap_or_default(),
+        };
+        let result = handler.end_tag(Name { bytes, known: self.element });
         self.scope.close();
-        handler.end_tag(self.element).map_err(Pause::Failed)
+        result.map_err(Pause::Failed)
     }
 
     /// Reads `</name`.

@@ -1,0 +1,121 @@
+// Audits a report of 200 cases on a Cortex-M4 with no heap and no C library, and measures the stack that it takes.
+// The report is made up as it is fed, 16 bytes at a time, as if it came from a UART.
+#include <junit_collision.h>
+
+enum { CASES = 200, CHUNK = 16, BLOCK_BYTES = 16 << 10 };
+enum { SYS_WRITEC = 0x03, SYS_EXIT = 0x18, EXIT_OK = 0x20026, EXIT_ERROR = 0x20023 };
+#define UNUSED_STACK 0xA5A5A5A5U
+
+// From the linker script.
+extern uint32_t stack_bottom[], stack_top[], bss_start[], bss_end[];
+
+static uint64_t block[BLOCK_BYTES / sizeof(uint64_t)];
+static jcc_audit *audit;
+
+static void semihost(uintptr_t operation, uintptr_t argument) {
+    __asm__ volatile("mov r0, %0\n mov r1, %1\n bkpt 0xab" : : "r"(operation), "r"(argument) : "r0", "r1", "memory");
+}
+
+// The library needs only this and the mem* functions, which Rust's archive brings for bare metal.
+void abort(void) {
+    for (;;) {
+        semihost(SYS_EXIT, EXIT_ERROR);
+    }
+}
+
+static void require(bool holds) {
+    if (!holds) {
+        abort();
+    }
+}
+
+static int print(void *unused, const char *data, size_t len) {
+    (void)unused;
+    for (size_t i = 0; i < len; i++) {
+        semihost(SYS_WRITEC, (uintptr_t)&data[i]);
+    }
+    return 0;
+}
+
+static void put_digits(char *end, unsigned number) {
+    for (; number > 0; number /= 10) {
+        *--end = (char)('0' + number % 10);
+    }
+}
+
+static void feed(const char *text) {
+    while (*text != '\0') {
+        size_t len = 0;
+        while (len < CHUNK && text[len] != '\0') {
+            len++;
+        }
+        require(jcc_audit_feed(audit, text, len) == JCC_OK);
+        text += len;
+    }
+}
+
+static void feed_case(unsigned number, const char *result) {
+    char digits[] = "000";
+    put_digits(digits + 3, number);
+    feed(number < CASES / 2 ? "<testcase classname=\"board.AdcTest\"" : "<testcase classname=\"board.UartTest\"");
+    feed(" name=\"channel_responds_");
+    feed(digits);
+    feed("\">");
+    feed(result);
+    feed("</testcase>\n");
+}
+
+// Not inlined, so that the options leave the stack before the reading starts.
+__attribute__((noinline)) static void start_audit(void) {
+    jcc_audit_options options;
+    require(jcc_audit_options_init(0, sizeof options, &options) == JCC_OK);
+    require(jcc_audit_init(block, sizeof block, &options, &audit) == JCC_OK);
+}
+
+__attribute__((noinline)) static void run(void) {
+    start_audit();
+    require(jcc_audit_begin(audit, "uart", 4, NULL, 0) == JCC_OK);
+    feed("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"board\">\n");
+    for (unsigned number = 1; number < CASES; number++) {
+        feed_case(number, "");
+    }
+    feed_case(42, "<failure message=\"timed out\"/>");
+    feed("</testsuite>\n");
+    require(jcc_audit_end(audit) == JCC_OK && jcc_audit_finish(audit) == JCC_OK);
+
+    jcc_summary summary;
+    require(jcc_audit_summary(audit, &summary) == JCC_OK && jcc_audit_write_json(audit, print, NULL) == JCC_OK);
+    require(summary.testcases == CASES && summary.potential_hidden_failure_groups == 1);
+}
+
+static void print_figure(const char *label, size_t label_len, size_t bytes) {
+    char digits[] = "      bytes\n";
+    put_digits(digits + 5, bytes);
+    print(NULL, label, label_len);
+    print(NULL, digits, sizeof digits - 1);
+}
+
+void reset(void) {
+    volatile uint32_t *word = bss_start;
+    while ((uintptr_t)word < (uintptr_t)bss_end) {
+        *word++ = 0;
+    }
+    for (word = stack_bottom; (uintptr_t)word < (uintptr_t)stack_top - 64; word++) {
+        *word = UNUSED_STACK;
+    }
+    run();
+    for (word = stack_bottom; *word == UNUSED_STACK; word++) {
+    }
+    print_figure("stack ", 6, (uintptr_t)stack_top - (uintptr_t)word);
+    size_t used = sizeof block / sizeof *block;
+    while (block[used - 1] == 0) {
+        used--;
+    }
+    print_figure("block ", 6, used * sizeof *block);
+    semihost(SYS_EXIT, EXIT_OK);
+}
+
+__attribute__((section(".vectors"), used)) static const struct {
+    uint32_t *stack;
+    void (*handlers[3])(void);
+} vectors = {stack_top, {reset, abort, abort}};

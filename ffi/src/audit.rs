@@ -1,0 +1,153 @@
+//! Reading reports into an audit.
+
+use core::ffi::{c_char, c_void};
+
+use junit_collision_core::audit::{Audit, Origin, Report};
+
+use crate::audit_options::jcc_audit_options;
+use crate::audit_results::Finished;
+use crate::handle::{self, State};
+use crate::pointer::{bytes, output, sized};
+use crate::status::{JCC_ERROR_OUT_OF_ORDER, Outcome, jcc_status, status_of};
+
+/// An audit: `begin`, `feed` and `end` each report, then `finish`, then read the results.
+///
+/// What is wrong with a report is no error here. It becomes a diagnostic in the results.
+pub struct jcc_audit {
+    _opaque: (),
+}
+
+#[expect(clippy::large_enum_variant, reason = "it lives in the caller's block, and there is no heap")]
+pub(crate) enum Stage {
+    Reading { audit: Audit<'static>, in_report: bool },
+    Finished(Finished),
+}
+
+impl State for Stage {
+    type Opaque = jcc_audit;
+    const KIND: usize = 0x6A63_6361;
+}
+
+impl Stage {
+    /// The audit, if a report is open just as `expected` says. Whether one is open then becomes `next`.
+    fn reading(&mut self, expected: bool, next: bool) -> Outcome<&mut Audit<'static>> {
+        match self {
+            Self::Reading { audit, in_report } if *in_report == expected => {
+                *in_report = next;
+                Ok(audit)
+            }
+            _ => Err(JCC_ERROR_OUT_OF_ORDER),
+        }
+    }
+
+    fn report(&mut self, stays_open: bool) -> Outcome<Report<'_, 'static>> {
+        self.reading(true, stays_open).map(Audit::current)
+    }
+}
+
+/// Gives a block size that holds `cases` records.
+///
+/// `bytes_per_case` is the mean length of a case's name, plus that of its classname, file and automation id where
+/// they differ from the previous case's. Count each report, suite and finding as two more cases.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn jcc_audit_size(
+    options: *const jcc_audit_options,
+    cases: usize,
+    bytes_per_case: usize,
+    size: *mut usize,
+) -> jcc_status {
+    status_of(|| {
+        // SAFETY: the header's rules for options and outputs.
+        let (options, size) = unsafe { (sized(options)?.checked()?, output(size)?) };
+        size.write(options.block_size(cases, bytes_per_case).saturating_add(Stage::SIZE));
+        Ok(())
+    })
+}
+
+/// Starts an audit in `block`. The options are copied.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn jcc_audit_init(
+    block: *mut c_void,
+    size: usize,
+    options: *const jcc_audit_options,
+    audit: *mut *mut jcc_audit,
+) -> jcc_status {
+    // SAFETY: the header's rules for blocks, options and outputs.
+    status_of(|| unsafe {
+        let (options, audit) = (sized(options)?.checked()?, output(audit)?);
+        let start = |rest| Some(Stage::Reading { audit: Audit::new(rest, options).ok()?, in_report: false });
+        audit.write(handle::create(block, size, start)?);
+        Ok(())
+    })
+}
+
+/// Begins a report. `source` names it in the results, and each report needs its own.
+///
+/// `directory` is its population under `JCC_SCOPE_DIR`; if NULL, that is `source` up to its last slash.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn jcc_audit_begin(
+    audit: *mut jcc_audit,
+    source: *const c_char,
+    source_len: usize,
+    directory: *const c_char,
+    directory_len: usize,
+) -> jcc_status {
+    // SAFETY: the header's rules for handles and inputs.
+    unsafe {
+        handle::enter(audit, |stage: &mut Stage| {
+            let directory = Some(bytes(directory, directory_len)?).filter(|_| !directory.is_null());
+            let origin = Origin { source: bytes(source, source_len)?, directory, optional: false };
+            stage.reading(false, true).map(|audit| _ = audit.report_from(origin))
+        })
+    }
+}
+
+/// Reads the next chunk of the open report. Chunks may be cut anywhere, and may be empty.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn jcc_audit_feed(audit: *mut jcc_audit, data: *const c_void, len: usize) -> jcc_status {
+    // SAFETY: the header's rules for handles and inputs.
+    unsafe {
+        handle::enter(audit, |stage: &mut Stage| bytes(data, len).and_then(|chunk| Ok(stage.report(true)?.feed(chunk))))
+    }
+}
+
+/// Gives whether more of the open report can change what is said about it. If not, it may be ended at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn jcc_audit_wants_more(audit: *mut jcc_audit, wants_more: *mut bool) -> jcc_status {
+    // SAFETY: the header's rules for handles and outputs.
+    unsafe {
+        handle::enter(audit, |stage: &mut Stage| Ok(_ = output(wants_more)?.write(stage.report(true)?.wants_more())))
+    }
+}
+
+/// Ends the open report.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn jcc_audit_end(audit: *mut jcc_audit) -> jcc_status {
+    // SAFETY: the header's rule for handles.
+    unsafe { handle::enter(audit, |stage: &mut Stage| stage.report(false).map(Report::end)) }
+}
+
+/// Ends the open report as `INPUT_ERROR`, because it could not be read for this `reason`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn jcc_audit_fail(audit: *mut jcc_audit, reason: *const c_char, reason_len: usize) -> jcc_status {
+    // SAFETY: the header's rules for handles and inputs.
+    unsafe {
+        handle::enter(audit, |stage: &mut Stage| {
+            let reason = bytes(reason, reason_len)?;
+            stage.report(false).map(|report| report.fail(reason))
+        })
+    }
+}
+
+/// Groups the records. No report may be open, and none can be added afterwards.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn jcc_audit_finish(audit: *mut jcc_audit) -> jcc_status {
+    // SAFETY: the header's rule for handles.
+    unsafe {
+        handle::enter(audit, |stage: &mut Stage| {
+            let results = stage.reading(false, false)?.finish_in_place();
+            *stage = Stage::Finished(Finished::new(results));
+            Ok(())
+        })
+    }
+}

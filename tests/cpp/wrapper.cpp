@@ -1,0 +1,111 @@
+// Tests the C++ wrapper. With arguments, it prints the JSON result for those reports, for comparison with the CLI.
+#undef NDEBUG
+#include <algorithm>
+#include <cassert>
+#include <fstream>
+#include <iostream>
+#include <sstream>
+#include <thread>
+
+#include <junit_collision.hpp>
+
+namespace {
+
+constexpr std::string_view report = "<testsuites><testsuite name='outer'><testsuite name='inner'>\n"
+                                    "<testcase classname='C' name='t'><failure message='no'>at a/b.cc:7</failure></testcase>\n"
+                                    "<testcase classname='C' name='t'/></testsuite></testsuite></testsuites>";
+
+template <class Call> jcc_status status_thrown_by(Call call) {
+    try {
+        call();
+    } catch (const jcc::error &error) {
+        return error.status();
+    }
+    return JCC_OK;
+}
+
+void results_are_ranges() {
+    jcc::audit audit;
+    audit.add("a.xml", report);
+    audit.add("b.xml", "<testsuite>&</testsuite>");
+    std::ifstream missing("no such file");
+    audit.add("c.xml", missing);
+    assert(audit.finish().verdict == JCC_VERDICT_INVALID);
+    std::ostringstream seen;
+    for (const auto &group : audit.groups()) {
+        for (const auto &record : group.occurrences()) {
+            for (const jcc_str suite : record.suites()) {
+                seen << jcc::view(suite) << '/';
+            }
+            seen << jcc::view(group.name) << ':' << record.line << ' ';
+        }
+    }
+    assert(seen.str() == "outer/inner/t:2 outer/inner/t:3 ");
+    const auto files = audit.files();
+    assert(std::count_if(files.begin(), files.end(), [](const jcc_file &file) { return file.parsed; }) == 2);
+    assert(jcc::view(audit.diagnostics().begin()->code) == "INPUT_ERROR");
+    assert(jcc::view(audit.notes().begin()->source) == "b.xml");
+}
+
+void options_apply_and_seeds_differ() {
+    jcc::options options;
+    assert(options.seed != jcc::options().seed && jcc::options(true).max_cases == 200000);
+    options.identity = JCC_IDENTITY_TESTRAIL;
+    jcc::audit audit(options);
+    audit.add("a.xml", report);
+    audit.finish();
+    assert(audit.groups().begin()->joined_consumer_key() == "C.t");
+}
+
+void misuse_throws() {
+    jcc::audit first;
+    assert(status_thrown_by([&] { (void)first.groups().begin(); }) == JCC_ERROR_OUT_OF_ORDER);
+    jcc::audit second = std::move(first);
+    assert(status_thrown_by([&] { first.finish(); }) == JCC_ERROR_NULL); // NOLINT: the use after the move is the test
+    second.finish();
+    std::ofstream closed;
+    assert(status_thrown_by([&] { second.write_text(closed); }) == JCC_ERROR_CALLBACK);
+    closed.clear();
+    closed.exceptions(std::ios::badbit);
+    try {
+        second.write_json(closed);
+        assert(false);
+    } catch (const std::ios_base::failure &) {
+        assert(closed.bad());
+    }
+}
+
+void diagnosis_locates() {
+    jcc::diagnosis diagnosis;
+    std::istringstream log("noise " + std::string(report));
+    diagnosis.feed(log);
+    assert(diagnosis.finish().tests_run == 2);
+    const jcc_failure failure = *diagnosis.failures().begin();
+    assert(jcc::view(failure.file) == "a/b.cc" && failure.line == 7);
+}
+
+} // namespace
+
+int main(int argc, char **argv) try {
+    if (argc == 1) {
+        std::thread beside(results_are_ranges);
+        results_are_ranges();
+        beside.join();
+        options_apply_and_seeds_differ();
+        misuse_throws();
+        diagnosis_locates();
+        std::cout << "C++: 4 passed, 0 failed\n";
+        return 0;
+    }
+    jcc::audit audit;
+    for (int i = 1; i < argc; i++) {
+        std::ifstream file(argv[i], std::ios::binary);
+        audit.add(argv[i], file);
+    }
+    const jcc_summary summary = audit.finish();
+    audit.write_json(std::cout);
+    return static_cast<int>(summary.verdict);
+} catch (const std::exception &error) {
+    std::cerr << error.what() << '\n';
+    return 3;
+}
