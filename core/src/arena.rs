@@ -34,7 +34,7 @@ impl Span {
 pub(crate) struct View<'a>(pub(crate) &'a [u8]);
 
 impl<'a> View<'a> {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn text(self, span: Span) -> &'a [u8] {
         range(self.0, span.at as usize, span.len as usize)
     }
@@ -43,13 +43,13 @@ impl<'a> View<'a> {
         span.is_present().then(|| self.text(span))
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn entry<T: Pod>(self, at: Offset) -> Option<T> {
         bytemuck::try_pod_read_unaligned(range(self.0, at as usize, size_of::<T>())).ok().filter(|_| at != NONE)
     }
 
     /// Brings the entries at these places, and the bytes just before them, into the cache, all at once.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn fetch(self, places: impl IntoIterator<Item = Offset>) {
         let byte = |at: Offset| self.0.get(at as usize).copied().unwrap_or(0);
         core::hint::black_box(
@@ -57,14 +57,14 @@ impl<'a> View<'a> {
         );
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn get<T: Pod>(self, at: Offset) -> T {
         self.entry(at).unwrap_or_else(T::zeroed)
     }
 }
 
 /// Changes the entry at `at`, if there is one.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn update<T: Pod>(arena: &mut [u8], at: Offset, change: impl FnOnce(&mut T)) {
     let place = arena.get_mut(at as usize..).and_then(|rest| rest.get_mut(..size_of::<T>()));
     if let Some((Ok(mut entry), place)) = place.filter(|_| at != NONE).map(|p| (bytemuck::try_pod_read_unaligned(p), p))

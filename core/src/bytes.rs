@@ -2,17 +2,17 @@
 
 /// Marks a branch as rare, so that a check stays a predicted branch and adds nothing to the chain of loads after it.
 #[cold]
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 fn rarely<T>(value: T) -> T {
     value
 }
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn head(bytes: &[u8], len: usize) -> &[u8] {
     bytes.get(..len).unwrap_or(bytes)
 }
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn tail(bytes: &[u8], start: usize) -> &[u8] {
     match bytes.get(start..) {
         Some(rest) => rest,
@@ -20,7 +20,7 @@ pub(crate) fn tail(bytes: &[u8], start: usize) -> &[u8] {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn range(bytes: &[u8], start: usize, len: usize) -> &[u8] {
     match bytes.get(start..start.wrapping_add(len)) {
         Some(part) => part,
@@ -88,38 +88,38 @@ impl<'b> Buffer<'b> {
         Self { memory, len: 0 }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn len(&self) -> usize {
         self.len
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn is_empty(&self) -> bool {
         self.len == 0
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn room(&self) -> usize {
         self.memory.len().saturating_sub(self.len)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn bytes(&self) -> &[u8] {
         head(self.memory, self.len)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
         self.memory.get_mut(..self.len).unwrap_or_default()
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn last(&self) -> Option<u8> {
         self.memory.get(self.len.wrapping_sub(1)).copied()
     }
 
     /// Appends all of `bytes` or, for lack of room, none.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn push(&mut self, bytes: &[u8]) -> Option<()> {
         self.memory.get_mut(self.len..)?.get_mut(..bytes.len())?.copy_from_slice(bytes);
         self.len += bytes.len();
@@ -132,12 +132,12 @@ impl<'b> Buffer<'b> {
         self.push(part).map_or(0, |()| part.len())
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn clear(&mut self) {
         self.len = 0;
     }

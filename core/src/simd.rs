@@ -21,14 +21,14 @@ pub(crate) struct Stops<const N: usize> {
 }
 
 impl<const N: usize> Stops<N> {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn has(self, byte: u8) -> bool {
         (byte < 0x20 && !(self.passes_layout && matches!(byte, b'\t' | b'\n')))
             || (self.stops_non_ascii && byte >= 0x7F)
             || self.bytes.iter().any(|&stop| stop == byte)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn lanes<S: Simd, V: SimdInt<S, Element = u8>>(self, window: V) -> V::Mask {
         let equal = |byte: u8| window.simd_eq(V::splat(window.token(), byte));
         let mut stops = window.simd_le(V::splat(window.token(), 0x1F));
@@ -46,7 +46,7 @@ impl<const N: usize> Stops<N> {
 
     /// One bit for each stop in `window`. Runs are mostly short, so this is inlined and uses only the instructions that
     /// every processor of the target has.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn mask(self, window: &[u8; LANES]) -> u32 {
         if !ENABLED {
             return window.iter().rev().fold(0, |mask, &byte| mask << 1 | u32::from(self.has(byte)));
@@ -55,7 +55,7 @@ impl<const N: usize> Stops<N> {
     }
 
     /// The index of the first stop, or the length.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn find(self, bytes: &[u8]) -> usize {
         let mut done = 0;
         while let (true, Some(window)) = (ENABLED, tail(bytes, done).first_chunk()) {
@@ -68,7 +68,7 @@ impl<const N: usize> Stops<N> {
     }
 
     /// Whether `bytes` holds no stop. Pieces that overlap make up the last window, so short text needs no loop.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn is_absent_from(self, bytes: &[u8]) -> bool {
         fn ends<const N: usize>(bytes: &[u8]) -> Option<[[u8; N]; 2]> {
             Some([*bytes.first_chunk()?, *bytes.last_chunk()?])
@@ -89,7 +89,7 @@ impl<const N: usize> Stops<N> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn find_bytewise(self, bytes: &[u8]) -> usize {
         bytes.iter().position(|&byte| self.has(byte)).unwrap_or(bytes.len())
     }

@@ -11,6 +11,7 @@ extern uint32_t stack_bottom[], stack_top[], bss_start[], bss_end[];
 
 static uint64_t block[BLOCK_BYTES / sizeof(uint64_t)];
 static jcc_audit *audit;
+static jcc_summary summary;
 
 static void semihost(uintptr_t operation, uintptr_t argument) {
     __asm__ volatile("mov r0, %0\n mov r1, %1\n bkpt 0xab" : : "r"(operation), "r"(argument) : "r0", "r1", "memory");
@@ -29,12 +30,10 @@ static void require(bool holds) {
     }
 }
 
-static int print(void *unused, const char *data, size_t len) {
-    (void)unused;
+static void print(const char *data, size_t len) {
     for (size_t i = 0; i < len; i++) {
         semihost(SYS_WRITEC, (uintptr_t)&data[i]);
     }
-    return 0;
 }
 
 static void put_digits(char *end, unsigned number) {
@@ -83,16 +82,25 @@ __attribute__((noinline)) static void run(void) {
     feed("</testsuite>\n");
     require(jcc_audit_end(audit) == JCC_OK && jcc_audit_finish(audit) == JCC_OK);
 
-    jcc_summary summary;
-    require(jcc_audit_summary(audit, &summary) == JCC_OK && jcc_audit_write_json(audit, print, NULL) == JCC_OK);
-    require(summary.testcases == CASES && summary.potential_hidden_failure_groups == 1);
+    require(jcc_audit_summary(audit, &summary) == JCC_OK);
+}
+
+// Only what is called is linked: jcc_audit_write_json would add 10 KB.
+__attribute__((noinline)) static void print_collisions(void) {
+    jcc_group group;
+    for (size_t i = 0; jcc_audit_group(audit, i, &group) == JCC_OK; i++) {
+        print(group.code.data, group.code.len);
+        print(" ", 1);
+        print(group.name.data, group.name.len);
+        print("\n", 1);
+    }
 }
 
 static void print_figure(const char *label, size_t label_len, size_t bytes) {
     char digits[] = "      bytes\n";
     put_digits(digits + 5, bytes);
-    print(NULL, label, label_len);
-    print(NULL, digits, sizeof digits - 1);
+    print(label, label_len);
+    print(digits, sizeof digits - 1);
 }
 
 void reset(void) {
@@ -104,6 +112,8 @@ void reset(void) {
         *word = UNUSED_STACK;
     }
     run();
+    print_collisions();
+    require(summary.testcases == CASES && summary.potential_hidden_failure_groups == 1);
     for (word = stack_bottom; *word == UNUSED_STACK; word++) {
     }
     print_figure("stack ", 6, (uintptr_t)stack_top - (uintptr_t)word);

@@ -11,6 +11,8 @@ if [ ! -d "$(rustc --print target-libdir --target $triple)" ]; then
     export RUSTC_BOOTSTRAP=1
     set -- -Zbuild-std=core
 fi
+# The unrolled SHA-256 takes 7 KB.
+export RUSTFLAGS='--cfg sha2_backend_soft="compact"'
 cargo rustc --quiet --locked --manifest-path "$root/ffi/Cargo.toml" --target-dir "$target" --profile firmware \
     --no-default-features --features standalone --crate-type staticlib --target $triple "$@"
 

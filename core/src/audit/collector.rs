@@ -94,12 +94,12 @@ impl<'b> Collector<'b> {
         self.tally = tally;
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn is_for(&self, consumer: Consumer) -> bool {
         self.options.identity.consumer == Some(consumer)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn begin_value(&mut self, keep: Keep) -> bool {
         (self.keep, self.value_start, self.counted) = (keep, self.store.end(), (0, 0));
         true
@@ -109,7 +109,7 @@ impl<'b> Collector<'b> {
         if self.options.identity.fields.has(field) { Keep::Whole } else { Keep::Start }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn append(&mut self, piece: &[u8]) -> Result<(), Cause> {
         let len = self.store.since(self.value_start).len as usize + piece.len();
         if len > self.options.limits.max_identity_chars as usize {
@@ -142,7 +142,7 @@ impl<'b> Collector<'b> {
     }
 
     /// The value just read, or `earlier` if that has the same bytes, which frees the copy.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn share(&mut self, earlier: Span) -> Span {
         let (value, view) = (self.store.since(self.value_start), self.store.view());
         if value.len == earlier.len && earlier.is_present() && view.text(value) == view.text(earlier) {
@@ -175,7 +175,7 @@ impl<'b> Collector<'b> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn add_record(&mut self, case: &Case) -> Result<(), Cause> {
         let (mut status, values) = (case.status(), &self.values);
         let mut context =
@@ -237,7 +237,7 @@ impl Visitor for Collector<'_> {
     type Error = Cause;
     const SALVAGES: bool = false;
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn open(&mut self, role: Role) -> Result<(), Cause> {
         match role {
             Role::Case if u64::from(self.tally.records) >= self.options.limits.max_cases => return Err(Cause::Cases),
@@ -249,7 +249,7 @@ impl Visitor for Collector<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn attribute(&mut self, role: Role, attribute: Attribute) -> bool {
         let sign = match (role, attribute) {
             (Role::Case, Attribute::Name | Attribute::Classname) | (Role::Suite, Attribute::Name) => {
@@ -272,7 +272,7 @@ impl Visitor for Collector<'_> {
         false
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn value(&mut self, piece: &[u8]) -> Result<(), Cause> {
         let kept = match self.keep {
             Keep::Whole | Keep::Start => piece,
@@ -285,7 +285,7 @@ impl Visitor for Collector<'_> {
         self.append(kept)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn value_end(&mut self, role: Role, attribute: Attribute) -> Result<(), Cause> {
         match (role, attribute) {
             (Role::Property, Attribute::Value) => self.property.value_id = self.store.since(self.value_start),
@@ -300,7 +300,7 @@ impl Visitor for Collector<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn opened(&mut self, role: Role, line: u64) -> Result<(), Cause> {
         self.line = line;
         match role {
@@ -311,7 +311,7 @@ impl Visitor for Collector<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn wants_text(&self, role: Role) -> bool {
         match self.options.identity.consumer {
             None => false,
@@ -331,7 +331,7 @@ impl Visitor for Collector<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn close(&mut self, role: Role, case: &Case) -> Result<(), Cause> {
         match role {
             Role::Case => self.add_record(case)?,

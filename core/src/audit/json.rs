@@ -82,7 +82,7 @@ fn word(out: &mut Printer<'_>, word: &str) {
     out.raw("\"").raw(word).raw("\"");
 }
 
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 fn suites(out: &mut Printer<'_>, names: SuiteNames<'_>) {
     out.raw("\"suites\":[").list(names, ",", |out, name| _ = out.quoted(name)).raw("]");
 }

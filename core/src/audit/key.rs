@@ -21,13 +21,13 @@ pub(super) struct Keys<'a> {
 }
 
 impl<'a> Keys<'a> {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn has(self, field: Fields) -> bool {
         self.options.identity.fields.has(field)
     }
 
     /// Whether a record's container, or its report, is part of its key.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn reads_container(self) -> bool {
         self.options.scope != Scope::All || self.has(Fields::SUITES.with(Fields::SUITE).with(Fields::HOSTNAME))
     }
@@ -44,12 +44,12 @@ impl<'a> Keys<'a> {
         if context.file.is_present() { context.file } else { self.view.get::<Container>(context.container).file }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn compare_text(self, a: Span, b: Span) -> Ordering {
         if a == b { Ordering::Equal } else { self.view.text(a).cmp(self.view.text(b)) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn compare_field(self, field: Fields, spans: impl FnOnce() -> (Span, Span)) -> Ordering {
         if !self.has(field) {
             return Ordering::Equal;
@@ -107,7 +107,7 @@ impl Comparer {
         Self { last: (NONE, NONE, Ordering::Equal) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn compare(&mut self, keys: Keys<'_>, a: &Record, b: &Record) -> Ordering {
         if a.context != b.context {
             if (self.last.0, self.last.1) != (a.context, b.context) {
@@ -161,7 +161,7 @@ impl KeyHasher {
         Self { seed: SharedSeed::from_u64(seed), container: (NONE, seed), context: (NONE, seed) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn mix(&self, hash: u64, bytes: &[u8]) -> u64 {
         let mut hasher = FoldHasher::with_seed(hash, &self.seed);
         hasher.write(bytes);
@@ -203,7 +203,7 @@ impl KeyHasher {
         self.mix(hash, block.bytes())
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn hash(&mut self, keys: Keys<'_>, record: &Record) -> u64 {
         if self.context.0 != record.context {
             self.context = (record.context, self.hash_context(keys, record.context));

@@ -30,7 +30,7 @@ impl<'a> Occurrences<'a> {
 impl<'a> Iterator for Occurrences<'a> {
     type Item = Occurrence<'a>;
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn next(&mut self) -> Option<Occurrence<'a>> {
         let (view, at) = (self.view, self.at);
         let record: Record = view.entry(at)?;

@@ -54,7 +54,7 @@ fn merge_sort(items: &mut [Slot], scratch: &mut [Slot], mut in_order: impl FnMut
 }
 
 /// Merges the sorted runs before and after `middle`.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 fn merge(pair: &mut [Slot], middle: usize, scratch: &mut [Slot], in_order: &mut impl FnMut(&Slot, &Slot) -> bool) {
     let (Some(run), Some(left)) = (pair.get(..middle), scratch.get_mut(..middle)) else { return };
     left.copy_from_slice(run);

@@ -66,7 +66,7 @@ pub(super) struct Context {
 
 impl Context {
     /// Whether both refer to the same places.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn is(&self, other: &Self) -> bool {
         let places =
             |context: &Self| (context.container, context.classname.at, context.file.at, context.automation_id.at);
@@ -95,7 +95,7 @@ impl Record {
     /// On the first record of a group.
     pub(super) const EXCUSED: u8 = 8;
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn status(&self) -> Status {
         Status::ALL.get(usize::from(self.flags & 3)).copied().unwrap_or(Status::Passed)
     }
@@ -141,22 +141,22 @@ impl<'b> Store<'b> {
         Self { buffer, reserved: HEADROOM }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn end(&self) -> Offset {
         self.buffer.len() as Offset
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn view(&self) -> View<'_> {
         View(self.buffer.bytes())
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn room(&self) -> usize {
         self.buffer.room().saturating_sub(self.reserved)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn append(&mut self, bytes: &[u8]) -> Result<Span, Cause> {
         let at = self.end();
         if self.buffer.room() < bytes.len().saturating_add(self.reserved) {
@@ -165,18 +165,18 @@ impl<'b> Store<'b> {
         self.buffer.push(bytes).map(|()| Span { at, len: bytes.len() as u32 }).ok_or(Cause::Memory)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn add<T: Pod>(&mut self, entry: &T) -> Result<Offset, Cause> {
         self.append(bytemuck::bytes_of(entry)).map(|span| span.at)
     }
 
     /// What has been appended since `at`.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn since(&self, at: Offset) -> Span {
         Span { at, len: self.end().saturating_sub(at) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn truncate(&mut self, end: Offset) {
         self.buffer.truncate(end as usize);
     }

@@ -16,7 +16,7 @@ pub struct SuiteNames<'a> {
 }
 
 impl<'a> SuiteNames<'a> {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn new(view: View<'a>, at: Offset) -> Self {
         let container: Container = view.get(at);
         let innermost = if container.is_suite != 0 { at } else { container.outer_suite };
@@ -41,7 +41,7 @@ impl<'a> SuiteNames<'a> {
 impl<'a> Iterator for SuiteNames<'a> {
     type Item = &'a [u8];
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn next(&mut self) -> Option<&'a [u8]> {
         let at = match self.depth - self.loaded {
             _ if !self.window.is_empty() => self.window.pop()?,

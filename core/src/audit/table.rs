@@ -31,25 +31,25 @@ struct Table<'a> {
 }
 
 impl Table<'_> {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn home(&self, hash: u64) -> usize {
         (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn get(&self, index: usize) -> u32 {
         self.slots.get(index).map_or(0, |&slot| u32::from_ne_bytes(slot))
     }
 
     /// The record in `slot`, if its tag is that of `hash`.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn tagged(&self, slot: u32, hash: u64) -> Offset {
         if (slot ^ hash as u32) & !self.offset_mask == 0 { slot & self.offset_mask } else { NONE }
     }
 
     /// Puts `at` in the slot of the record that `is_same` accepts, or else in an empty one, of which there is always
     /// one. Returns the slot's index and the record that it held.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn replace(&mut self, hash: u64, at: Offset, mut is_same: impl FnMut(Offset) -> bool) -> (usize, Offset) {
         let mut index = self.home(hash);
         loop {

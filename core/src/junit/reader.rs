@@ -115,20 +115,20 @@ impl<'b, V: Visitor> Reader<'b, V> {
         self.case.line
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn push(&mut self, role: Role) -> Result<(), V::Error> {
         self.frames.push(&[role as u8]).ok_or(Fault::ScratchFull)?;
         self.role = Some(role);
         self.visitor.open(role)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn pop(&mut self) -> Option<Role> {
         self.frames.truncate(self.frames.len().saturating_sub(1));
         core::mem::replace(&mut self.role, self.frames.last().map(|frame| Role::from_byte(frame & ROLE_BITS)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn close(&mut self) -> Result<(), V::Error> {
         let Some(role) = self.pop() else { return Ok(()) };
         if let (Role::Case, Some(conflict)) = (role, self.case.children.conflict()) {
@@ -152,7 +152,7 @@ impl<'b, V: Visitor> Reader<'b, V> {
     }
 
     /// Whether the reader itself compares this attribute's value with keywords.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn is_keyword(&self, attribute: Attribute) -> bool {
         matches!(
             (attribute, self.role),
@@ -179,7 +179,7 @@ impl<V: Visitor> Handler for Reader<'_, V> {
     const COMMON_ELEMENTS: usize = if simd::ENABLED && !V::SALVAGES { 6 } else { 0 };
     const COMMON_ATTRIBUTES: usize = if simd::ENABLED && !V::SALVAGES { 8 } else { 0 };
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn start_tag(&mut self, name: Name<'_>, line: u64) -> Result<(), V::Error> {
         (self.element, self.tag_line) = (Element::at(name.known), line);
         if V::SALVAGES {
@@ -202,7 +202,7 @@ impl<V: Visitor> Handler for Reader<'_, V> {
         self.push(role)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn attribute(&mut self, name: Name<'_>) -> Result<bool, V::Error> {
         let (Some(attribute), Some(role)) = (Attribute::at(name.known), self.role) else { return Ok(false) };
         if V::SALVAGES {
@@ -216,7 +216,7 @@ impl<V: Visitor> Handler for Reader<'_, V> {
         Ok(self.attribute.1 || (role, attribute) == (Role::Case, Attribute::Name))
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn value(&mut self, piece: &[u8]) -> Result<(), V::Error> {
         let (attribute, wanted) = self.attribute;
         if (attribute, self.role) == (Attribute::Name, Some(Role::Case)) {
@@ -228,7 +228,7 @@ impl<V: Visitor> Handler for Reader<'_, V> {
         if wanted { self.visitor.value(piece) } else { Ok(()) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn value_end(&mut self) -> Result<(), V::Error> {
         let (attribute, wanted) = self.attribute;
         if self.is_keyword(attribute) {
@@ -243,7 +243,7 @@ impl<V: Visitor> Handler for Reader<'_, V> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn start_tag_end(&mut self, namespace: Namespace<'_>) -> Result<(), V::Error> {
         let (Some(role), line) = (self.role, self.tag_line) else { return Ok(()) };
         if namespace.differs_from_root && self.element.is_some_and(Element::is_structural) {
@@ -264,12 +264,12 @@ impl<V: Visitor> Handler for Reader<'_, V> {
         self.visitor.opened(role, line)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn end_tag(&mut self, name: Name<'_>) -> Result<(), V::Error> {
         if V::SALVAGES { self.close_up_to(Element::at(name.known)) } else { self.close() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn wants_text(&self) -> bool {
         self.role.is_some_and(|role| self.visitor.wants_text(role) || (V::SALVAGES && self.may_be_prose()))
     }
@@ -288,7 +288,7 @@ impl<V: Visitor> Handler for Reader<'_, V> {
         self.visitor.note(Problem::Xml(fault), line)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn is_markup(&self, markup: Markup) -> bool {
         V::SALVAGES && self.is_report_markup(markup)
     }

@@ -68,7 +68,7 @@ impl Children {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn status(self) -> Status {
         match self.0 {
             0 => Status::Passed,
@@ -79,7 +79,7 @@ impl Children {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn conflict(self) -> Option<Shape> {
         match (self.has(Self::ERROR), self.has(Self::FAILURE)) {
             (false, false) => None,
@@ -103,7 +103,7 @@ pub(crate) struct Case {
 }
 
 impl Case {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn status(&self) -> Status {
         if self.children == Children::default() { self.declared.status() } else { self.children.status() }
     }

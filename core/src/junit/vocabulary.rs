@@ -11,7 +11,7 @@ macro_rules! vocabulary {
         impl $kind {
             pub(super) const NAMES: &[&[u8]] = &[$($name,)*];
 
-            #[inline(always)]
+            #[cfg_attr(for_speed, inline(always))]
             pub(super) fn at(index: Option<u8>) -> Option<Self> {
                 match index? {
                     $(index if index == Self::$variant as u8 => Some(Self::$variant),)*
@@ -105,13 +105,13 @@ impl Element {
     }
 
     /// Whether it is a suite, case, result or retry element, which may stand only in certain places.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn is_structural(self) -> bool {
         !matches!(self, Self::Property | Self::Properties | Self::SystemOut | Self::SystemErr | Self::Run)
     }
 
     /// Its role under `parent`, and what is unusual about that.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn place(element: Option<Self>, parent: Option<Role>) -> (Role, Option<Shape>) {
         use Element::*;
         match (element, parent) {

@@ -79,7 +79,7 @@ pub(crate) fn hex(value: u8) -> u8 {
 }
 
 /// The length of the run of characters that their first byte shows to be safe, which covers most scripts.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 fn harmless_non_ascii(text: &[u8]) -> usize {
     let mut rest = text;
     while let [0xC3..=0xD7 | 0xD9..=0xDF, 0x80..=0xBF, after @ ..]

@@ -34,7 +34,7 @@ impl Printer<'_> {
         printer.result
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
         if self.buffer.push(bytes).is_none() {
             self.flush_and_write(bytes);
@@ -54,7 +54,7 @@ impl Printer<'_> {
     }
 
     /// Writes the product's own words.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn raw(&mut self, text: &str) -> &mut Self {
         self.bytes(text.as_bytes())
     }
@@ -64,7 +64,7 @@ impl Printer<'_> {
         self.raw(itoa::Buffer::new().format(number))
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn boolean(&mut self, value: bool) -> &mut Self {
         if value { self.raw("true") } else { self.raw("false") }
     }
@@ -91,7 +91,7 @@ impl Printer<'_> {
     }
 
     /// Writes `items` with `separator` between them, until the sink fails.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn list<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,

@@ -30,7 +30,7 @@ impl Machine<'_> {
         step
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn text<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
         let mut rest = input;
         if rest.first() != Some(&b'<') {
@@ -70,7 +70,7 @@ impl Machine<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn deliver_text<H: Handler>(&self, piece: &[u8], handler: &mut H) -> Done<H> {
         if handler.wants_text() && !piece.is_empty() && (self.scope.depth > 0 || self.salvaging()) {
             handler.text(piece).map_err(Pause::Failed)?;
@@ -105,7 +105,7 @@ impl Machine<'_> {
     }
 
     /// Skips white space. What it returns is never empty.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn skip_space<'a, H: Handler>(&mut self, input: &'a [u8]) -> Step<'a, H> {
         let mut rest = input;
         loop {

@@ -140,7 +140,7 @@ impl<'b> Machine<'b> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn salvaging(&self) -> bool {
         self.policy == Policy::Salvage
     }

@@ -26,17 +26,17 @@ static CLASSES: [u8; 256] = {
     classes
 };
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 fn class(byte: u8) -> u8 {
     CLASSES.get(usize::from(byte)).copied().unwrap_or(0)
 }
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(super) fn is_name_byte(byte: u8) -> bool {
     class(byte) != 0
 }
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(super) fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b'\r')
 }
@@ -50,7 +50,7 @@ pub(super) struct Word<'a> {
 
 impl<'a> Word<'a> {
     /// The word at the start of `input`, cut at `max + 1` bytes. `None` if more input could change it.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn read(input: &'a [u8], max: usize) -> Option<Self> {
         let (window, mut classes) = (head(input, max + 1), 0);
         for (len, &byte) in window.iter().enumerate() {
@@ -63,12 +63,12 @@ impl<'a> Word<'a> {
     }
 
     /// A word that is known to be an ASCII name without a colon.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn plain(bytes: &'a [u8]) -> Self {
         Self { bytes, classes: VOUCHED_FOR }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn starts_like_a_name(self) -> bool {
         match self.bytes.first() {
             _ if self.classes == VOUCHED_FOR => true,
@@ -78,13 +78,13 @@ impl<'a> Word<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn is_name(self) -> bool {
         self.starts_like_a_name() && (self.classes & NON_ASCII == 0 || all_name_characters(self.bytes))
     }
 
     /// The prefix, which is empty if there is none, and the local name.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn split(self) -> (&'a [u8], &'a [u8]) {
         if self.classes & COLON == 0 { (&[], self.bytes) } else { split_prefix(self.bytes) }
     }
@@ -102,18 +102,18 @@ pub(super) fn split_prefix(name: &[u8]) -> (&[u8], &[u8]) {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(super) fn index_in(vocabulary: &[&[u8]], name: &[u8]) -> Option<u8> {
     vocabulary.iter().take(64).position(|&known| known == name).map(|index| index as u8)
 }
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(super) fn common(vocabulary: &'static [&'static [u8]], count: usize) -> &'static [&'static [u8]] {
     vocabulary.get(..count.min(64)).unwrap_or_default()
 }
 
 /// Reads one of the first `count` names of `vocabulary` by comparing literals, which beats scanning and looking up.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(super) fn read_common<'a>(
     vocabulary: &'static [&'static [u8]],
     count: usize,

@@ -21,7 +21,7 @@ pub(super) enum Reference {
 }
 
 /// The character and length of a built-in entity reference at the start of `input`.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(super) fn built_in(input: &[u8]) -> Option<(&'static [u8; 1], usize)> {
     Some(match input {
         [b'&', b'l', b't', b';', ..] => (b"<", 4),

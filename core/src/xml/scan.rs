@@ -10,13 +10,13 @@ use crate::simd::{self, LANES, Stops};
 /// The first byte of U+FFFE and U+FFFF.
 pub(super) const NONCHARACTER_LEAD: u8 = 0xEF;
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 fn value_stops(quote: u8) -> Stops<4> {
     Stops { bytes: [quote, b'<', b'&', NONCHARACTER_LEAD], passes_layout: false, stops_non_ascii: false }
 }
 
 /// The length of the run in an attribute value that needs no decoding.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(super) fn value(bytes: &[u8], quote: u8) -> usize {
     value_stops(quote).find(bytes)
 }
@@ -69,7 +69,7 @@ pub(super) struct Content {
 }
 
 impl Content {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn stops(self) -> Stops<3> {
         let [first, second] = if self.has_markup { *b"<&" } else { [NONCHARACTER_LEAD; 2] };
         Stops { bytes: [first, second, NONCHARACTER_LEAD], passes_layout: true, stops_non_ascii: false }
@@ -83,7 +83,7 @@ impl Content {
     }
 
     /// May stop early, near the end of `bytes`.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn run_vectorised<S: Simd>(self, simd: S, bytes: &[u8], line: &mut u64) -> usize {
         let (mut rest, mut breaks) = (bytes, 0);
         while let (Some(here), Some(next)) = (rest.first_chunk(), tail(rest, 1).first_chunk()) {
@@ -107,7 +107,7 @@ impl Content {
     }
 
     /// It also stops before what the next chunk may complete to the pair.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn run_bytewise(self, bytes: &[u8], line: &mut u64) -> usize {
         for (index, &byte) in bytes.iter().enumerate() {
             if self.stops().has(byte)
@@ -122,7 +122,7 @@ impl Content {
 }
 
 /// The length of the line break and indentation at the start of `bytes`, if a tag follows at once.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(super) fn indentation(bytes: &[u8]) -> Option<usize> {
     let mut rest = bytes.strip_prefix(b"\n").or_else(|| bytes.strip_prefix(b"\r\n"))?;
     while let [b' ' | b'\t', after @ ..] = rest {

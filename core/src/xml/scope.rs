@@ -27,7 +27,7 @@ pub(super) struct Scope<'b> {
 }
 
 /// Splits off the last name of a stack. A known name gives its index and no bytes.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 fn pop_name(stack: &[u8]) -> Option<(&[u8], Name<'_>)> {
     let (below, &trailer) = stack.split_last_chunk()?;
     let trailer = u16::from_ne_bytes(trailer);
@@ -45,7 +45,7 @@ struct Binding<'a> {
     depth: u32,
 }
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 fn pop_binding(stack: &[u8]) -> Option<Binding<'_>> {
     let (rest, &trailer) = stack.split_last_chunk::<BINDING_TRAILER>()?;
     let [prefix_len, uri_len, depth]: [u32; 3] = bytemuck::cast(trailer);
@@ -80,13 +80,13 @@ impl<'b> Scope<'b> {
         (self.depth, self.binding_count) = (0, 0);
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn push_name(&mut self, name: &[u8]) -> Option<()> {
         self.names.push(name)?;
         self.names.push(&(name.len() as u16).to_ne_bytes())
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn open(&mut self, name: Name<'_>, prefixed: bool) -> Result<(), Fault> {
         match name.known {
             Some(index) if !prefixed => self.names.push(&(KNOWN | u16::from(index)).to_ne_bytes()),
@@ -99,7 +99,7 @@ impl<'b> Scope<'b> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn add_attribute(&mut self, name: Name<'_>, prefixed: bool) -> Result<(), Fault> {
         self.attribute_count += 1;
         if self.attribute_count > MAX_ATTRIBUTES {
@@ -162,7 +162,7 @@ impl<'b> Scope<'b> {
     }
 
     /// Ends the start tag. Returns its namespace, and whether all its prefixes are declared.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn end_attributes(&mut self) -> (Namespace<'_>, bool) {
         if self.prefixed || !self.bindings.is_empty() {
             return self.resolve_tag();
@@ -186,12 +186,12 @@ impl<'b> Scope<'b> {
     }
 
     /// The innermost open element: its index if it is known and has no prefix, or else its name.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn innermost(&self) -> Option<Name<'_>> {
         pop_name(self.names.bytes()).map(|(_, name)| name)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn close(&mut self) {
         self.names.truncate(pop_name(self.names.bytes()).map_or(0, |(below, _)| below.len()));
         while let Some(binding) = pop_binding(self.bindings.bytes()).filter(|binding| binding.depth == self.depth) {

@@ -8,7 +8,7 @@ use crate::simd::{self, LANES};
 
 impl Machine<'_> {
     /// The element name at the start of `input`, and its vocabulary index. `None` if more input is needed.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn element_name<'a, H: Handler>(&self, input: &'a [u8]) -> Option<(Word<'a>, Option<u8>)> {
         match read_common(H::ELEMENTS, H::COMMON_ELEMENTS, input) {
             Some((word, index)) => Some((word, Some(index))),
@@ -17,7 +17,7 @@ impl Machine<'_> {
     }
 
     /// Whether a word after `<` or `</` makes a tag, and not text. `markup` says which of the two it follows.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn is_tag<H: Handler>(&self, word: Word<'_>, markup: Option<Markup>, handler: &H) -> Result<bool, Fault> {
         if self.salvaging() {
             return Ok(word.bytes.len() <= self.max_name && markup.is_some_and(|markup| handler.is_markup(markup)));
@@ -28,7 +28,7 @@ impl Machine<'_> {
         self.check_name(word).map(|()| true)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn check_name(&self, word: Word<'_>) -> Result<(), Fault> {
         if word.bytes.len() > self.max_name {
             self.refuse(Fault::NameTooLong)
@@ -40,7 +40,7 @@ impl Machine<'_> {
     }
 
     /// Reads `<name`.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn start_tag<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
         // As for attributes, a constant name lets the compiler specialise what follows.
         match read_common(H::ELEMENTS, H::COMMON_ELEMENTS.min(2), tail(input, 1)) {
@@ -52,7 +52,7 @@ impl Machine<'_> {
         self.open_element(input, word, known, handler)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn open_element<'a, H: Handler>(
         &mut self,
         input: &'a [u8],
@@ -88,7 +88,7 @@ impl Machine<'_> {
     }
 
     /// Reads on inside a start tag, to its end. Each stage falls through to the next, and can be resumed.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn attributes<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
         let mut rest = input;
         loop {
@@ -158,7 +158,7 @@ impl Machine<'_> {
 
     /// Reads ` name="` and the plain start of its value, for the handler's most common names. It takes the same steps
     /// as [`Self::attributes`], but with a constant name, which lets the compiler fold away the handler's choices.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn common_attribute<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Option<Step<'a, H>> {
         let input = input.strip_prefix(b" ")?;
         if let Some(step) = self.literal_attribute::<H, 0>(input, handler) {
@@ -173,7 +173,7 @@ impl Machine<'_> {
         self.literal_attribute::<H, 3>(input, handler)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn literal_attribute<'a, H: Handler, const INDEX: u8>(
         &mut self,
         input: &'a [u8],
@@ -184,7 +184,7 @@ impl Machine<'_> {
         Some(self.begin_double_quoted(name, INDEX, value, handler))
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn begin_double_quoted<'a, H: Handler>(
         &mut self,
         name: &[u8],
@@ -212,7 +212,7 @@ impl Machine<'_> {
         self.deliver_value(head(&output, written), handler).map(|()| tail(input, read))
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn begin_attribute<H: Handler>(&mut self, word: Word<'_>, known: Option<u8>, handler: &mut H) -> Done<H> {
         let name = Name { bytes: word.bytes, known };
         self.value_is_uri = false;
@@ -228,7 +228,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn deliver_value<H: Handler>(&mut self, piece: &[u8], handler: &mut H) -> Done<H> {
         if self.value_wanted && !piece.is_empty() {
             handler.value(piece).map_err(Pause::Failed)?;
@@ -239,7 +239,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn end_value<H: Handler>(&mut self, handler: &mut H) -> Done<H> {
         self.state = State::Tag;
         if self.value_is_uri {
@@ -287,7 +287,7 @@ impl Machine<'_> {
         self.bare_less_than(input, handler)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn end_start_tag<H: Handler>(&mut self, empty: bool, handler: &mut H) -> Done<H> {
         self.state = State::Text;
         let (policy, line) = (self.policy, self.line);
@@ -303,7 +303,7 @@ impl Machine<'_> {
         if empty { self.close_element(handler) } else { Ok(()) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn close_element<H: Handler>(&mut self, handler: &mut H) -> Done<H> {
         let bytes = match self.scope.innermost() {
             Some(Name { bytes, known: None }) => bytes,
@@ -315,7 +315,7 @@ impl Machine<'_> {
     }
 
     /// Reads `</name`.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn end_tag<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
         let Some((word, known)) = self.element_name::<H>(tail(input, 2)) else { return needs_input::<H>(input) };
         if !self.is_tag(word, known.map(Markup::EndTag), handler)? {
@@ -337,7 +337,7 @@ impl Machine<'_> {
     }
 
     /// Reads the `>` of an end tag.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn end_tag_close<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
         let rest = self.skip_space::<H>(input)?;
         self.state = State::Text;

@@ -1,0 +1,70 @@
+package junitcollision
+
+/*
+#include <junit_collision.h>
+
+// Go may not pass a struct that holds a Go pointer, so the options are put together here.
+static jcc_status start_diagnosis(void *block, size_t size, const char *root, size_t root_len, jcc_diagnosis **diagnosis) {
+    jcc_diagnosis_options options = {sizeof options, {root, root_len}, 0};
+    return jcc_diagnosis_init(block, size, &options, diagnosis);
+}
+*/
+import "C"
+
+import (
+	"fmt"
+	"io"
+	"unsafe"
+)
+
+const maxFailures = 10000
+
+// Diagnosis is what a job's output held.
+type Diagnosis struct {
+	Failures []Failure
+	// Omitted counts the failures past 10,000.
+	Omitted uint64
+	// TestsRun counts the cases that were not skipped.
+	TestsRun uint64
+	// HasReport says that a JUnit report was found with its end tag, and HasUnclosedReport that one lacks it.
+	HasReport, HasUnclosedReport bool
+}
+
+// Failure is a failed or errored case, or a suite's own failure. What is unknown is empty or 0.
+type Failure struct {
+	Name, Classname, Message, Detail, File string
+	Line, Col                              int
+}
+
+// Diagnose finds the JUnit reports in a job's output and gives their failures. Paths below root, which is absolute or
+// empty, become relative.
+func Diagnose(output io.Reader, root string) (*Diagnosis, error) {
+	memory, err := allocate(uint64(C.jcc_diagnosis_size(maxFailures)))
+	if err != nil {
+		return nil, err
+	}
+	defer memory.free()
+	var handle *C.jcc_diagnosis
+	rootChars, rootLen := chars(root)
+	if err := check(C.start_diagnosis(memory.memory, memory.size, rootChars, rootLen, &handle)); err != nil {
+		return nil, err
+	}
+	feed := func(chunk unsafe.Pointer, size C.size_t) bool {
+		return C.jcc_diagnosis_feed(handle, chunk, size) == C.JCC_OK
+	}
+	if err := readChunks(output, make([]byte, chunkSize), feed); err != nil {
+		return nil, fmt.Errorf("junitcollision: reading output: %w", err)
+	}
+	var s C.jcc_diagnosis_summary
+	if err := check(C.jcc_diagnosis_finish(handle, &s)); err != nil {
+		return nil, err
+	}
+	failures := collect(
+		func(i C.size_t, failure *C.jcc_failure) C.jcc_status {
+			return C.jcc_diagnosis_failure(handle, i, failure)
+		},
+		func(_ C.size_t, f *C.jcc_failure) Failure {
+			return Failure{text(f.name), text(f.classname), text(f.message), text(f.detail), text(f.file), int(f.line), int(f.col)}
+		})
+	return &Diagnosis{failures, uint64(s.omitted), uint64(s.tests_run), bool(s.has_report), bool(s.has_unclosed_report)}, nil
+}

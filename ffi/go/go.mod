@@ -1,0 +1,3 @@
+module junitcollision
+
+go 1.19

@@ -1,0 +1,46 @@
+// Package junittest audits JUnit reports from a Go test.
+package junittest
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"junitcollision"
+)
+
+// Check fails t, with the command line's text, unless the audit of the reports is clean.
+// Each pattern is a path or a filepath.Glob pattern, and must match something.
+func Check(t testing.TB, options junitcollision.Options, patterns ...string) {
+	t.Helper()
+	audit, err := junitcollision.NewAudit(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer audit.Close()
+	seen := map[string]bool{}
+	for _, pattern := range patterns {
+		paths, _ := filepath.Glob(pattern)
+		if len(paths) == 0 {
+			paths = []string{pattern}
+		}
+		for _, path := range paths {
+			if path = filepath.Clean(path); !seen[path] {
+				seen[path] = true
+				// A file that cannot be read is also a diagnostic, and is shown with the rest.
+				_ = audit.AddFile(path)
+			}
+		}
+	}
+	result, err := audit.Finish()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result.Verdict != junitcollision.Clean {
+		var text strings.Builder
+		if err := audit.WriteText(&text); err != nil {
+			t.Fatal(err)
+		}
+		t.Error(text.String())
+	}
+}

@@ -1,0 +1,123 @@
+// Package junitcollision finds JUnit XML records that share an identity, and the failed tests in a job's output.
+//
+// It links the installed C library statically. Run ffi/install.sh PREFIX, and set PKG_CONFIG_PATH to
+// PREFIX/lib/pkgconfig.
+package junitcollision
+
+/*
+#cgo pkg-config: junit-collision-static
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <junit_collision.h>
+
+// Untouched pages cost nothing, so the size may be generous. It is halved if the system refuses.
+static void *allocate_block(size_t *size) {
+    const size_t megabyte = 1 << 20;
+    char *block;
+    while ((block = calloc(1, *size)) == NULL && *size > megabyte) {
+        *size /= 2;
+    }
+#ifdef MADV_HUGEPAGE
+    if (block != NULL && *size > 64 * megabyte) {
+        size_t start = 3 * megabyte - (uintptr_t)block % megabyte;
+        madvise(block + start, *size - start - megabyte, MADV_HUGEPAGE);
+    }
+#endif
+    return block;
+}
+*/
+import "C"
+
+import (
+	"errors"
+	"io"
+	"math"
+	"unsafe"
+)
+
+// Error is a status of the C library. It shows misuse, never a fault in a report.
+type Error int
+
+// The statuses that a Go program can cause.
+const (
+	ErrBlockTooSmall Error = C.JCC_ERROR_BLOCK_TOO_SMALL
+	ErrBadValue      Error = C.JCC_ERROR_BAD_VALUE
+	ErrOutOfOrder    Error = C.JCC_ERROR_OUT_OF_ORDER
+	// ErrClosed is returned after Close.
+	ErrClosed Error = C.JCC_ERROR_NULL
+)
+
+// ErrNoMemory means that the system would not give even a small block.
+var ErrNoMemory = errors.New("junitcollision: out of memory")
+
+func (e Error) Error() string {
+	if e == ErrClosed {
+		return "junitcollision: the audit is closed"
+	}
+	return "junitcollision: " + C.GoString(C.jcc_status_message(C.jcc_status(e)))
+}
+
+func check(status C.jcc_status) error {
+	if status == C.JCC_OK {
+		return nil
+	}
+	return Error(status)
+}
+
+// block is C memory, because the library keeps pointers into it, which cgo forbids for Go memory.
+type block struct {
+	memory unsafe.Pointer
+	size   C.size_t
+}
+
+func allocate(size uint64) (block, error) {
+	if size > math.MaxUint32 {
+		size = math.MaxUint32
+	}
+	granted := C.size_t(size)
+	memory := C.allocate_block(&granted)
+	if memory == nil {
+		return block{}, ErrNoMemory
+	}
+	return block{memory, granted}, nil
+}
+
+func (b *block) free() {
+	C.free(b.memory)
+	b.memory = nil
+}
+
+func text(s C.jcc_str) string {
+	return string(unsafe.Slice((*byte)(unsafe.Pointer(s.data)), s.len))
+}
+
+// chars lends the bytes of s for one call.
+func chars(s string) (*C.char, C.size_t) {
+	terminated := append([]byte(s), 0)
+	return (*C.char)(unsafe.Pointer(&terminated[0])), C.size_t(len(s))
+}
+
+// collect converts each item of one of the library's lists.
+func collect[Native, Item any](get func(C.size_t, *Native) C.jcc_status, convert func(C.size_t, *Native) Item) []Item {
+	var items []Item
+	var native Native
+	for i := C.size_t(0); get(i, &native) == C.JCC_OK; i++ {
+		items = append(items, convert(i, &native))
+	}
+	return items
+}
+
+const chunkSize = 64 << 10
+
+// readChunks gives each chunk of r to feed, until r ends or feed returns false.
+func readChunks(r io.Reader, buffer []byte, feed func(unsafe.Pointer, C.size_t) bool) error {
+	for {
+		n, err := r.Read(buffer)
+		if n > 0 && !feed(unsafe.Pointer(&buffer[0]), C.size_t(len(buffer[:n]))) || err == io.EOF {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
