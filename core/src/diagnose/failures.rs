@@ -111,6 +111,17 @@ impl<'b> FailureList<'b> {
         }
     }
 
+    /// Frees the failures from `start` on that come after the last confirmed one.
+    pub(super) fn retract_from(&mut self, start: Offset) {
+        let (mut at, mut end, mut freed) = (start, start, 0);
+        while let Some(Entry { next, confirmed, .. }) = View(self.buffer.bytes()).entry(at) {
+            (end, freed) = if confirmed != 0 { (next, 0) } else { (end, freed + 1) };
+            at = next;
+        }
+        self.buffer.truncate(end as usize);
+        self.allowed += freed;
+    }
+
     pub(super) fn into_view(self) -> View<'b> {
         View(self.buffer.into_parts().0)
     }

@@ -147,7 +147,9 @@ impl<'b> Gatherer<'b> {
             line: place.and_then(|(_, line, _)| line),
             col: place.and_then(|(_, line, col)| line.and(col)),
         });
-        self.suites.add_omitted((!added).into());
+        if !added {
+            self.suites.count_omitted();
+        }
     }
 
     fn count_test(&mut self) {
@@ -279,7 +281,6 @@ impl Visitor for Gatherer<'_> {
     }
 
     fn abandon_container(&mut self) {
-        let omitted = self.suites.pop().omitted;
-        self.suites.add_omitted(omitted);
+        self.list.retract_from(self.suites.pop().first_failure);
     }
 }

@@ -62,8 +62,8 @@ impl<'b> Suites<'b> {
         });
     }
 
-    pub(super) fn add_omitted(&mut self, count: u64) {
-        arena::update(self.buffer.bytes_mut(), self.top, |suite: &mut Suite| suite.omitted += count);
+    pub(super) fn count_omitted(&mut self) {
+        arena::update(self.buffer.bytes_mut(), self.top, |suite: &mut Suite| suite.omitted += 1);
     }
 
     pub(super) fn pop(&mut self) -> Suite {

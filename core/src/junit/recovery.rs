@@ -83,8 +83,8 @@ impl<V: Visitor> Reader<'_, V> {
 
     pub(super) fn look_for_prose(&mut self, piece: &[u8]) {
         match piece.iter().find(|&&byte| !matches!(byte, b' ' | b'\t')) {
-            // An escape may end the colour of the line.
-            Some(b'\n' | 0x1B) => self.flag_container(UNDER_WAY),
+            // An escape may end the colour of the line, and a `<` may be a tag that was cut off.
+            Some(b'\n' | 0x1B | b'<') => self.flag_container(UNDER_WAY),
             Some(_) => self.flag_container(UNDER_WAY | IN_SENTENCE),
             None => {}
         }

@@ -1,0 +1,13 @@
+//! Tests of the core through its public interface, with a module for each topic.
+
+mod chunks;
+mod diagnose;
+mod identities;
+mod limits;
+mod locations;
+mod model;
+mod output;
+mod reading;
+mod support;
+mod table;
+mod xml;

@@ -1,0 +1,167 @@
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, column, suite};
+
+fn tree() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for name in [
+        "a.xml",
+        "b.XML",
+        ".hidden.xml",
+        "notes.txt",
+        "sub/c.xml",
+        "sub/deep/d.xml",
+        ".cache/e.xml",
+        "[a].xml",
+        "run [1]/f.xml",
+    ] {
+        sandbox.write(&format!("r/{name}"), suite("<testcase name='t'/>"));
+    }
+    sandbox
+}
+
+fn sources(sandbox: &Sandbox, args: &[&str]) -> String {
+    let result = sandbox.json(args);
+    let names = result["files"]
+        .as_array()
+        .unwrap_or_else(|| panic!("{result}"))
+        .iter()
+        .map(|file| file["source"].as_str().unwrap());
+    names.collect::<Vec<_>>().join(" ").replace('\\', "/").replace("r/", "")
+}
+
+fn input_error(result: Value) -> String {
+    assert_eq!(
+        (&result["status"], column(&result["diagnostics"], "code")),
+        (&json!("invalid"), json!(["INPUT_ERROR"]))
+    );
+    result["diagnostics"][0]["message"].as_str().unwrap().into()
+}
+
+#[test]
+fn files_globs_and_directories_are_read_once_in_sorted_order() {
+    let sandbox = tree();
+    let cases: [(&[&str], &str); 9] = [
+        (&["r"], ".cache/e.xml .hidden.xml [a].xml a.xml b.XML run [1]/f.xml sub/c.xml sub/deep/d.xml"),
+        (&["r/*.xml"], "[a].xml a.xml"),
+        (&["r/**/?.xml"], "a.xml run [1]/f.xml sub/c.xml sub/deep/d.xml"),
+        (&["r/sub/**"], "sub/c.xml sub/deep/d.xml"),
+        (&["r/.*.xml", "r/[!b].xml"], ".hidden.xml a.xml"),
+        (&["r/[a].xml"], "[a].xml"),
+        (&["r/run [1]/*.xml"], "run [1]/f.xml"),
+        (&["r/s*"], "sub/c.xml sub/deep/d.xml"),
+        (&["r/notes.txt", "./r/a.xml", "r/sub/../a.xml", "r/a.xml"], "a.xml notes.txt"),
+    ];
+    for (args, expected) in cases {
+        assert_eq!(sources(&sandbox, args), expected, "{args:?}");
+    }
+}
+
+#[test]
+fn many_arguments_are_treated_as_few_are() {
+    let (sandbox, many) = (tree(), ["r/a.xml"; 70]);
+    sandbox.write("r/folder.xml/g.xml", suite(""));
+    assert_eq!(
+        sources(&sandbox, &[&many[..], &["r/sub/c.xml", "r/folder.xml", "r/sub/../a.xml"]].concat()),
+        "a.xml folder.xml/g.xml sub/c.xml"
+    );
+    input_error(sandbox.json(&[&many[..], &["r/missing.xml"]].concat()));
+}
+
+#[test]
+fn standard_input_and_odd_names_can_be_given() {
+    let sandbox = Sandbox::new();
+    let result = sandbox
+        .write("-x", suite("<testcase name='t'/>"))
+        .pipe(suite("<testcase name='t'/>"), &["--format", "json", "-", "-", "--", "-x"])
+        .json();
+    assert_eq!(column(&result["collisions"][0]["occurrences"], "source"), json!(["-", "-x"]));
+}
+
+#[test]
+fn an_input_that_gives_no_file_is_an_error() {
+    for (argument, words) in [
+        ("r/none.xml", "cannot read"),
+        ("r/*.json", "no report matches"),
+        ("tmp", "no .xml file"),
+        ("r/[.xml", "bad pattern"),
+    ] {
+        assert!(input_error(tree().json(&["r/a.xml", argument])).contains(words), "{argument}");
+    }
+}
+
+#[test]
+fn a_foreign_file_is_skipped_only_if_a_walk_alone_found_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("r/a.xml", suite("<testcase name='t'/>")).write("r/failsafe-summary.xml", "<failsafe-summary/>");
+    let result = sandbox.json(&["r"]);
+    assert_eq!((&result["status"], column(&result["notes"], "code")), (&json!("clean"), json!(["UNSUPPORTED_ROOT"])));
+    for args in [&["r/*.xml"][..], &["r", "r/failsafe-summary.xml"], &["r", "--strict"]] {
+        assert_eq!(column(&sandbox.json(args)["diagnostics"], "code"), json!(["UNSUPPORTED_ROOT"]), "{args:?}");
+    }
+}
+
+#[test]
+fn scope_dir_makes_a_population_of_each_directory_argument_or_parent() {
+    let sandbox = tree();
+    let populations = |args: &[&str]| {
+        let result = sandbox.json(&[args, &["--scope=dir"]].concat());
+        let groups = result["collisions"].as_array().unwrap().iter();
+        groups
+            .map(|group| {
+                json!([
+                    group["identity"]["source"].as_str().unwrap().replace('\\', "/"),
+                    group["occurrences"].as_array().unwrap().len()
+                ])
+            })
+            .collect::<Value>()
+    };
+    assert_eq!(populations(&["./r/sub/", "r/a.xml", "r/sub/../b.XML", "r/run [1]"]), json!([["r", 2], ["r/sub", 2]]));
+    assert_eq!(populations(&["r/sub/c.xml", "r/sub/deep/d.xml"]), json!([]));
+    assert_eq!(populations(&["r/sub/deep/d.xml", "r/sub"]), json!([["r/sub", 2]]));
+}
+
+#[cfg(unix)]
+#[test]
+fn symlinks_are_followed_and_loops_end() {
+    let sandbox = tree();
+    for (target, link) in [
+        ("..", "r/sub/deep/up"),
+        (".", "r/sub/self"),
+        ("c.xml", "r/sub/link.xml"),
+        ("../run [1]", "r/sub/out"),
+        ("gone", "r/sub/x"),
+    ] {
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+    }
+    for pattern in ["r/sub", "r/sub/**/*.xml"] {
+        assert_eq!(sources(&sandbox, &[pattern]), "sub/c.xml sub/deep/d.xml sub/out/f.xml");
+    }
+    std::os::unix::fs::symlink("loop.xml", sandbox.path("r/loop.xml")).unwrap();
+    input_error(sandbox.json(&["r"]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_fifo_or_a_device_is_an_error_and_is_not_waited_for() {
+    let sandbox = tree();
+    assert!(std::process::Command::new("mkfifo").arg(sandbox.path("r/pipe.xml")).status().unwrap().success());
+    for args in [&["r/pipe.xml"][..], &["r"], &["/dev/zero"], &["r/pipe.xml"; 70]] {
+        assert!(input_error(sandbox.json(args)).contains("not a regular file"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_shrinks_during_the_run_is_cut_off() {
+    use std::io::Write;
+    let (sandbox, xml) = (Sandbox::new(), suite(&"<testcase name='t'/>".repeat(9000)));
+    let mut child = sandbox.write("a.xml", &xml).command(&["-", "a.xml", "--format=json"]).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    // More than a pipe holds, so once it is written the files have been listed and standard input is being read.
+    stdin.write_all(suite(&" ".repeat(4 << 20)).as_bytes()).unwrap();
+    sandbox.write("a.xml", &xml[..100_000]);
+    drop(stdin);
+    let result = crate::support::Run::from(child.wait_with_output().unwrap()).json();
+    assert!(result["diagnostics"][0]["message"].as_str().unwrap().starts_with("cut off"), "{result}");
+}

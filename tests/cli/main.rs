@@ -1,0 +1,13 @@
+//! End-to-end tests of the command line, with a module for each topic.
+
+mod audit;
+mod baseline;
+#[cfg(unix)]
+mod command;
+mod corpus;
+mod diagnose;
+mod formats;
+mod inputs;
+mod logbook;
+mod sarif;
+mod support;

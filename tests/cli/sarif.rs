@@ -1,0 +1,64 @@
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, column, fixture, suite};
+
+const RUNS: &str = r#""runs": [{"results": [{"ruleId": "R", "message": {"text": "m"}}]}]"#;
+
+fn rows(result: &Value) -> Value {
+    let row = |each: &Value| json!(["tool", "severity", "rule", "file", "line", "col"].map(|key| &each[key]));
+    result["diagnostics"].as_array().unwrap().iter().map(row).collect()
+}
+
+#[test]
+fn real_tools_are_read() {
+    let logs = ["ruff", "eslint", "clang"].map(|tool| fixture(&format!("sarif/{tool}.sarif")));
+    let result = Sandbox::new().json(&["diagnose", &logs[0], &logs[1], &logs[2], "--root=/ci/project"]);
+    let expected = json!([
+        ["ruff", "error", "F401", "src/my cart.py", 1, 8],
+        ["ruff", "error", "F821", "src/my cart.py", 5, 16],
+        ["ESLint", "warning", "no-unused-vars", "src/cart.js", 1, 7],
+        ["ESLint", "error", "no-undef", "src/cart.js", 2, 5],
+        ["clang", "warning", "core.NullDereference", "src/cart.c", 3, 10],
+    ]);
+    assert_eq!((&result["formats"], rows(&result)), (&json!(["sarif"]), expected));
+}
+
+#[test]
+fn a_log_is_recognised_amid_noise_by_its_runs_and_version_or_schema() {
+    let cases = [
+        (format!(r#"{{"version": "2.1.0", {RUNS}}}"#), true),
+        (format!(r#"{{"x": {{}}, {RUNS}, "$schema": "https://example.org/sarif-2.1.0.json"}}"#), true),
+        (format!(r#"{{"version": "1.0", {RUNS}}}"#), false),
+        (format!("{{{RUNS}}}"), false),
+        (r#"{"version": "2.1.0", "runs": 3}"#.into(), false),
+        (format!(r#"{{"version": "2.1.0", {RUNS}"#), false),
+    ];
+    for (log, is_sarif) in cases {
+        // The padding moves the log across the end of the first chunk.
+        for padding in [0, 65_480, 65_490] {
+            let noisy = format!("{}{{\"version\": 1}} {{\"runs\":[ oops \"\n{log} done", " ".repeat(padding));
+            assert_eq!(Sandbox::new().diagnose(noisy, &[])["diagnostics"][0]["rule"] == "R", is_sarif, "{log}");
+        }
+    }
+}
+
+#[test]
+fn results_take_what_they_lack_from_their_rule_and_survive_odd_values() {
+    let place = |uri: &str| json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": 2, "startColumn": 0}}});
+    let results = json!([
+        {"ruleIndex": 0, "locations": [{"logicalLocations": []}, place("./a.c"), place("b.c")]},
+        {"ruleId": "E", "level": "note", "locations": null, "message": 5},
+        {"ruleId": "E", "kind": "pass"},
+    ]);
+    let tool = json!({"driver": {"name": "lint", "rules": [{"id": "E", "defaultConfiguration": {"level": "error"}}]}});
+    let log = json!({"version": "2.1.0", "runs": [{"results": results, "tool": tool}]}).to_string();
+    let result = Sandbox::new().diagnose(log + &suite("<error/>"), &[]);
+    assert_eq!(result["formats"], json!(["junit-xml", "sarif"]));
+    let expected = json!([
+        ["test", "error", "s", null, null, null],
+        ["lint", "error", "E", "a.c", 2, null],
+        ["lint", "warning", "E", null, null, null]
+    ]);
+    assert_eq!(rows(&result), expected);
+    assert!(!column(&result["diagnostics"], "message").as_array().unwrap().contains(&json!("")));
+}
