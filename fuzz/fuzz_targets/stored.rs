@@ -1,0 +1,37 @@
+//! No baseline can excuse a possible hidden failure, every result is a baseline for its own run, and a logbook gives
+//! valid JSON and loses no line to the damage before it.
+#![no_main]
+
+use junit_collision_check::{Baseline, History};
+use junit_collision_core::audit::{Options, Verdict};
+use junit_collision_fuzz::audited;
+use junit_collision_fuzz::support::{WHOLE, json_of};
+use serde_json::Value;
+
+const HIDING: &[u8] = b"<testsuite><testcase name='a'/><testcase name='a'/>\
+    <testcase name='t'/><testcase name='t'><skipped/><failure/></testcase></testsuite>";
+const GOOD_LINE: &[u8] = br#"{"version":1,"revision":"r","tool":"t","complete":true,"digest":"0","diagnostics":[]}"#;
+
+fn runs(logbook: &[u8]) -> Option<u64> {
+    let mut json = Vec::new();
+    History::read(logbook).ok()?.write_json(&mut json).unwrap();
+    Some(serde_json::from_slice::<Value>(&json).unwrap()["runs"].as_u64().unwrap())
+}
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let options = Options::default();
+    if let Ok(baseline) = Baseline::parse(data, &options) {
+        audited(options, HIDING, &[WHOLE], |results| {
+            baseline.excuse(results);
+            assert_eq!(results.verdict(), Verdict::Issues);
+        });
+    }
+    audited(options, data, &[WHOLE], |results| {
+        Baseline::parse(json_of(results).to_string().as_bytes(), &options).unwrap().excuse(results);
+        assert!(results.groups().all(|group| group.is_excused() != group.counts_as_hiding()));
+        assert!(results.diagnostics().all(|finding| finding.is_excused == finding.record.is_some()));
+    });
+    if let Some(before) = runs(data) {
+        assert_eq!(runs(&[data, b"\n", GOOD_LINE].concat()), Some(before + 1));
+    }
+});

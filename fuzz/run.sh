@@ -1,0 +1,17 @@
+#!/bin/sh
+# Usage: fuzz/run.sh TARGET [LIBFUZZER_FLAG...]
+# Runs a target under AddressSanitizer, with the dictionary and its seeds. New inputs go to fuzz/corpus/TARGET.
+set -eu
+cd "$(dirname "$0")"
+target=$1
+shift
+case $target in
+split | expat) seeds=seeds/reports ;;
+diagnose) seeds="seeds/logs seeds/reports" ;;
+stored) seeds="seeds/stored seeds/reports" ;;
+# The others read their input as decisions, and need no seeds.
+*) seeds= ;;
+esac
+mkdir -p "corpus/$target"
+# shellcheck disable=SC2086 # one word for each folder
+RUSTC_BOOTSTRAP=1 exec cargo fuzz run --fuzz-dir . "$target" "corpus/$target" $seeds -- -dict=junit.dict -timeout=10 "$@"

@@ -1,0 +1,1 @@
+<?xml version="1.0" encoding="Shift_JIS"?><testsuite><testcase name="日本"/></testsuite>

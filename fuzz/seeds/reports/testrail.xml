@@ -1,0 +1,1 @@
+<testsuite name="s"><testcase name="a" custom_automation_id="i" failure=""/><testcase name="b"><properties><property name="testrail_case_field" value="custom_automation_id:i"> custom_automation_id:i </property></properties><rerunError/></testcase></testsuite>
