@@ -5,6 +5,7 @@
 #ifndef JUNIT_COLLISION_HPP
 #define JUNIT_COLLISION_HPP
 
+#include <cstdint>
 #include <cstdlib>
 #include <exception>
 #include <istream>
@@ -18,6 +19,10 @@
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #include "junit_collision.h"
 
@@ -53,6 +58,13 @@ using block = std::unique_ptr<void, free_block>;
 inline block allocate(std::size_t &size) {
     for (;; size /= 2) {
         if (block memory{std::calloc(1, size)}) {
+#ifdef MADV_HUGEPAGE
+            // Past what a small input touches, page faults would take a fifth of the time.
+            if (constexpr std::size_t mebibyte = 1U << 20U; size > 64 * mebibyte) {
+                const std::size_t start = 3 * mebibyte - reinterpret_cast<std::uintptr_t>(memory.get()) % mebibyte;
+                madvise(static_cast<char *>(memory.get()) + start, size - start - mebibyte, MADV_HUGEPAGE);
+            }
+#endif
             return memory;
         }
         if (size < (1U << 20U)) {

@@ -19,16 +19,16 @@ pub fn map(wanted: usize) -> Result<MmapMut, String> {
     }
 }
 
-/// Asks for huge pages past the part of `block` that small audits stay within: faults cost as much as reading does.
-pub fn prefer_huge_pages(block: &MmapMut) {
-    #[cfg(target_os = "linux")]
-    if let Some(len) = block.len().checked_sub(SMALL_AUDIT) {
-        // Only advice: without it the audit is slower, and no less right.
-        let _ = block.advise_range(memmap2::Advice::HugePage, SMALL_AUDIT, len);
+/// Asks for huge pages from about `start` on, as faults on small ones cost as much as reading does. Returns the part
+/// of `block` in which `start` falls on the boundary of one, so that none is only half used.
+pub fn with_huge_pages(block: &mut MmapMut, start: usize) -> &mut [u8] {
+    const HUGE_PAGE: usize = 2 << 20;
+    if !cfg!(target_os = "linux") || block.len() < 8 * HUGE_PAGE + start {
+        return block;
     }
-    #[cfg(not(target_os = "linux"))]
-    let _ = block;
+    let skipped = (block.as_ptr().addr() + start).wrapping_neg() % HUGE_PAGE;
+    // Only advice: without it the audit is slower, and no less right.
+    #[cfg(target_os = "linux")]
+    let _ = block.advise_range(memmap2::Advice::HugePage, skipped + start, block.len() - skipped - start);
+    &mut block[skipped..]
 }
-
-#[cfg(target_os = "linux")]
-const SMALL_AUDIT: usize = 3 << 20;

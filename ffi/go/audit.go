@@ -88,12 +88,15 @@ type failingReader struct{ err error }
 func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
 
 // Finish groups the records. No report can be added afterwards.
-func (a *Audit) Finish() (*Result, error) {
+func (a *Audit) Finish() (Summary, error) {
 	if err := check(C.jcc_audit_finish(a.handle)); err != nil {
-		return nil, err
+		return Summary{}, err
 	}
-	return readResult(a.handle)
+	return readSummary(a.handle)
 }
+
+// Result copies everything that a finished audit found into Go memory.
+func (a *Audit) Result() (*Result, error) { return readResult(a.handle) }
 
 // AuditFiles audits the reports at paths, in that order.
 func AuditFiles(options Options, paths ...string) (*Result, error) {
@@ -107,7 +110,10 @@ func AuditFiles(options Options, paths ...string) (*Result, error) {
 			return nil, err
 		}
 	}
-	return audit.Finish()
+	if _, err := audit.Finish(); err != nil {
+		return nil, err
+	}
+	return audit.Result()
 }
 
 // WriteJSON streams the command line's JSON result of a finished audit.

@@ -31,17 +31,18 @@ const (
 
 // Result is a finished audit. Its strings hold the reports' bytes as they are, control characters too.
 type Result struct {
-	Verdict Verdict
-	Summary Summary
-	Files   []File
+	Summary
+	Files []File
 	// Groups are sorted by identity.
 	Groups []Group
 	// Diagnostics set the verdict; Notes do not.
 	Diagnostics, Notes []Finding
 }
 
-// Summary has counts over the valid reports.
+// Summary has the verdict, and counts over the valid reports.
 type Summary struct {
+	Verdict Verdict
+
 	ParsedFiles, Testcases, UniqueIdentities, DuplicateRecords            int
 	CollisionGroups, PotentialHiddenFailureGroups, CasesWithRetryMetadata int
 }
@@ -106,17 +107,22 @@ func named[T any](bits C.uint32_t, names []T) (set []T) {
 	return set
 }
 
-func readResult(audit *C.jcc_audit) (*Result, error) {
+func readSummary(audit *C.jcc_audit) (Summary, error) {
 	var s C.jcc_summary
-	if err := check(C.jcc_audit_summary(audit, &s)); err != nil {
+	err := check(C.jcc_audit_summary(audit, &s))
+	return Summary{
+		Verdict(s.verdict), int(s.parsed_files), int(s.testcases), int(s.unique_identities), int(s.duplicate_records),
+		int(s.collision_groups), int(s.potential_hidden_failure_groups), int(s.cases_with_retry_metadata),
+	}, err
+}
+
+func readResult(audit *C.jcc_audit) (*Result, error) {
+	summary, err := readSummary(audit)
+	if err != nil {
 		return nil, err
 	}
 	return &Result{
-		Verdict: Verdict(s.verdict),
-		Summary: Summary{
-			int(s.parsed_files), int(s.testcases), int(s.unique_identities), int(s.duplicate_records),
-			int(s.collision_groups), int(s.potential_hidden_failure_groups), int(s.cases_with_retry_metadata),
-		},
+		Summary: summary,
 		Files: collect(
 			func(i C.size_t, file *C.jcc_file) C.jcc_status { return C.jcc_audit_file(audit, i, file) },
 			func(_ C.size_t, f *C.jcc_file) File {

@@ -19,12 +19,12 @@ func main() {
 			log.Print(err)
 		}
 	}
-	result, err := audit.Finish()
+	summary, err := audit.Finish()
 	if err == nil {
 		err = audit.WriteJSON(os.Stdout)
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
-	os.Exit(int(result.Verdict))
+	os.Exit(int(summary.Verdict))
 }

@@ -31,7 +31,9 @@ func finished(t *testing.T, options jc.Options) (*jc.Audit, *jc.Result) {
 	equal(t, err, nil)
 	t.Cleanup(func() { audit.Close() })
 	equal(t, audit.Add("a.xml", iotest.DataErrReader(iotest.OneByteReader(strings.NewReader(report)))), nil)
-	result, err := audit.Finish()
+	_, err = audit.Finish()
+	equal(t, err, nil)
+	result, err := audit.Result()
 	equal(t, err, nil)
 	return audit, result
 }

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use junit_collision_core::audit::{Code, Options, Results};
+use foldhash::fast::RandomState;
+use junit_collision_core::audit::{Code, Group, Options, Results};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::search::unreadable;
 use crate::shown::quoted_path;
-use crate::stdout;
 
 #[derive(Deserialize)]
 struct Stored {
@@ -22,7 +22,7 @@ struct Stored {
 
 #[derive(Deserialize)]
 struct StoredGroup {
-    identity: Identity,
+    identity: Key,
     occurrences: Vec<IgnoredAny>,
 }
 
@@ -34,23 +34,74 @@ struct StoredDiagnostic {
 }
 
 /// The `identity` object of a group. An absent field is empty, which is unambiguous within one identity and scope.
-#[derive(Default, Deserialize, PartialEq, Eq, Hash)]
+#[derive(Default, Deserialize)]
 #[serde(default)]
 struct Identity {
-    classname: Box<str>,
-    name: Box<str>,
-    source: Box<str>,
-    suites: Box<[Box<str>]>,
-    suite: Box<str>,
-    hostname: Box<str>,
-    file: Box<str>,
-    consumer_key_sha256: Box<str>,
-    outcome: Box<str>,
+    classname: String,
+    name: String,
+    source: String,
+    suite: String,
+    hostname: String,
+    file: String,
+    consumer_key_sha256: String,
+    outcome: String,
+    suites: Vec<String>,
+}
+
+/// An identity's fields in the order above, each ended by a byte that UTF-8 does not have.
+#[derive(Deserialize, PartialEq, Eq, Hash)]
+#[serde(from = "Identity")]
+struct Key(Vec<u8>);
+
+impl Key {
+    fn new<'a>(fields: &mut dyn Iterator<Item = &'a [u8]>) -> Self {
+        let mut key = Vec::with_capacity(96);
+        for field in fields {
+            // As it is printed.
+            key.extend_from_slice(String::from_utf8_lossy(field).as_bytes());
+            key.push(0xFF);
+        }
+        Self(key)
+    }
+}
+
+impl From<Identity> for Key {
+    fn from(
+        Identity { classname, name, source, suite, hostname, file, consumer_key_sha256, outcome, suites }: Identity,
+    ) -> Self {
+        let fields = [classname, name, source, suite, hostname, file, consumer_key_sha256, outcome];
+        Self::new(&mut fields.iter().chain(&suites).map(String::as_bytes))
+    }
+}
+
+impl From<&Group<'_>> for Key {
+    fn from(group: &Group<'_>) -> Self {
+        let digit = |value: u8| b"0123456789abcdef"[usize::from(value & 0xF)];
+        let digest = group.consumer_key_sha256().map(|digest| digest.map(|byte| [digit(byte >> 4), digit(byte)]));
+        let (digest, outcome) =
+            (digest.as_ref().map(|pairs| pairs.as_flattened()), group.outcome().map(|status| status.name().as_bytes()));
+        let fields = [
+            group.classname(),
+            group.name(),
+            group.source(),
+            group.suite(),
+            group.hostname(),
+            group.file(),
+            digest,
+            outcome,
+        ];
+        Self::new(
+            &mut fields
+                .map(Option::unwrap_or_default)
+                .into_iter()
+                .chain(group.suites().into_iter().flatten().map(|name| name as &[u8])),
+        )
+    }
 }
 
 /// The groups and the skipped-and-failed records of an earlier result, with how many records each had.
 pub struct Baseline {
-    groups: HashMap<Box<Identity>, usize>,
+    groups: HashMap<Key, usize, RandomState>,
     records: HashMap<(String, String), usize>,
 }
 
@@ -79,10 +130,13 @@ impl Baseline {
                 stored.identity_mode, stored.scope
             ));
         }
-        let mut baseline = Self { groups: HashMap::with_capacity(stored.collisions.len()), records: HashMap::new() };
+        let mut baseline = Self {
+            groups: HashMap::with_capacity_and_hasher(stored.collisions.len(), RandomState::default()),
+            records: HashMap::new(),
+        };
         for group in stored.collisions {
             // Names that differ only in invalid bytes print alike.
-            let records = baseline.groups.entry(Box::new(group.identity)).or_default();
+            let records = baseline.groups.entry(group.identity).or_default();
             *records = group.occurrences.len().max(*records);
         }
         for diagnostic in
@@ -97,16 +151,8 @@ impl Baseline {
 
     /// Excuses what it lists, unless there is more of it now.
     pub fn excuse(mut self, results: &mut Results<'_>) {
-        let mut json = Vec::new();
         results.excuse_groups(|group| {
-            // Going through JSON makes today's identity compare exactly as it would have been stored.
-            json.clear();
-            let identity = stdout::stream(&mut json, |sink| group.write_identity_json(sink))
-                .ok()
-                .and_then(|()| serde_json::from_str::<Identity>(str::from_utf8(&json).ok()?).ok());
-            identity
-                .and_then(|identity| self.groups.get(&identity))
-                .is_some_and(|&known| group.occurrences().count() <= known)
+            self.groups.get(&Key::from(group)).is_some_and(|&known| group.occurrences().count() <= known)
         });
         results.excuse_records(|finding| {
             let text = |bytes| String::from_utf8_lossy(bytes).into_owned();

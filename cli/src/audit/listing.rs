@@ -14,7 +14,7 @@ pub fn of_results<'a>(results: &'a Results<'_>) -> Listing<'a> {
     let summary = results.summary();
     let mut listing = Listing::new(format!(
         "{}: {} records, {} identities, {} collision groups",
-        results.verdict().name().to_uppercase(),
+        results.verdict().name().to_ascii_uppercase(),
         summary.testcases,
         summary.unique_identities,
         summary.collision_groups

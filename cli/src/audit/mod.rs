@@ -19,6 +19,8 @@ use crate::{INVALID, block, stdout};
 
 /// Small enough to stay in the cache between the system's copy and the scan.
 const CHUNK_BYTES: usize = 64 << 10;
+/// Under this, clearing a huge page costs more than it saves.
+const SMALL_INPUT_BYTES: u64 = 1 << 20;
 
 pub fn run(args: &AuditArgs) -> Result<u8, String> {
     let options = Options { seed: RandomState::new().hash_one(0), ..args.options };
@@ -29,8 +31,10 @@ pub fn run(args: &AuditArgs) -> Result<u8, String> {
         Err(message) => return input_error(message),
     };
     let mut block = block::map(block_size(&inputs, &options))?;
-    block::prefer_huge_pages(&block);
-    let mut audit = Audit::new(&mut block, options).map_err(|error| error.to_string())?;
+    let is_small = inputs.sizes().sum::<Option<u64>>().is_some_and(|bytes| bytes < SMALL_INPUT_BYTES);
+    let block =
+        if is_small { &mut block[..] } else { block::with_huge_pages(&mut block, options.scratch_size(usize::MAX)) };
+    let mut audit = Audit::new(block, options).map_err(|error| error.to_string())?;
     let progress = Progress::start("auditing".into());
     let outcome = read_all(&mut inputs, &mut audit, &options, &progress).map(|()| audit.finish());
     drop(progress);
@@ -56,7 +60,8 @@ fn block_size(inputs: &Inputs, options: &Options) -> usize {
     let base: u64 = (16 << 20) + (32 << 10) * u64::from(options.limits.max_depth);
     let needs = |size: Option<u64>| size.map_or(u64::MAX, |size| size.saturating_mul(16).saturating_add(16 << 10));
     let wanted = inputs.sizes().map(needs).fold(base, u64::saturating_add);
-    wanted.min(options.limits.max_memory).min(isize::MAX as u64) as usize
+    // The core keeps to `max_memory` itself; the rest is room to align the block.
+    wanted.min(options.limits.max_memory.saturating_add(2 << 20)).min(isize::MAX as u64) as usize
 }
 
 fn read_all(inputs: &mut Inputs, audit: &mut Audit<'_>, options: &Options, progress: &Progress) -> Result<(), String> {

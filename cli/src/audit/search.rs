@@ -77,7 +77,7 @@ pub fn walk(
 }
 
 pub fn has_wildcard(text: &OsStr) -> bool {
-    text.as_encoded_bytes().iter().any(|byte| b"*?[".contains(byte))
+    memchr::memchr3(b'*', b'?', b'[', text.as_encoded_bytes()).is_some()
 }
 
 /// The paths that match `pattern`. A last component of `**` gives its directory, to be walked.

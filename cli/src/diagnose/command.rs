@@ -125,7 +125,7 @@ impl Read for Pipe<'_> {
 pub fn spelled(program: &OsStr, arguments: &[OsString]) -> String {
     let quote = |word: &OsStr| {
         let word = word.to_string_lossy();
-        let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-+=.,:/@%".contains(c));
+        let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-+=.,:/@%".contains(c));
         if is_plain { word.into_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
     };
     [program].into_iter().chain(arguments.iter().map(OsString::as_os_str)).map(quote).collect::<Vec<_>>().join(" ")

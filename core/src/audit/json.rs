@@ -53,16 +53,6 @@ impl Results<'_> {
     }
 }
 
-impl Group<'_> {
-    /// Streams the group's `identity` object, exactly as it stands in the JSON result.
-    ///
-    /// # Errors
-    /// The sink failed.
-    pub fn write_identity_json(&self, sink: &mut dyn Sink) -> Result<(), SinkError> {
-        Printer::run_small(sink, |out| identity(out, self))
-    }
-}
-
 fn file(out: &mut Printer<'_>, File { source, parsed, bytes, cases }: File<'_>) {
     let status = if parsed { "parsed" } else { "invalid" };
     out.raw("\n").open_object(&FileHead { status, bytes: parsed.then_some(bytes), cases: parsed.then_some(cases) });

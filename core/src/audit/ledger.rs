@@ -51,7 +51,9 @@ impl Ledger {
             true => Span { len: population.len() as u32, ..name_span },
             false => store.append(population)?,
         };
-        let plain = needs_no_escape(name).into();
+        let mut hasher = FoldHasher::with_seed(seed, SharedSeed::global_fixed());
+        hasher.write(name);
+        let (hash, plain) = (hasher.finish() as u32, needs_no_escape(name).into());
         let source = store.add(&Source {
             bytes: 0,
             name: name_span,
@@ -59,6 +61,7 @@ impl Ledger {
             next: NONE,
             branches: [NONE; 2],
             cases: 0,
+            hash,
             state: 0,
             plain,
         })?;
@@ -69,13 +72,10 @@ impl Ledger {
             self.first_source = source;
             return Ok(true);
         }
-        let shared_seed = SharedSeed::from_u64(seed);
-        let mut hasher = FoldHasher::with_seed(seed, &shared_seed);
-        hasher.write(name);
-        let (mut path, mut at) = (hasher.finish(), self.first_source);
+        let (mut path, mut at) = (hash, self.first_source);
         loop {
             let (node, side) = (store.view().get::<Source>(at), usize::from(path & 1 == 1));
-            if store.view().text(node.name) == name {
+            if node.hash == hash && store.view().text(node.name) == name {
                 return Ok(false);
             }
             match node.branches.get(side) {

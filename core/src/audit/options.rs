@@ -147,7 +147,7 @@ impl Options {
         let per_case =
             bytes_per_case.saturating_add(size_of::<Record>() + size_of::<Context>() + INDEX_BYTES_PER_RECORD);
         let store = cases.saturating_mul(per_case).saturating_add(HEADROOM + Self::MIN_BLOCK);
-        let scratch = (store / (SCRATCH_SHARE - 1) + 1).min(self.scratch_size(usize::MAX));
+        let scratch = (store / (SCRATCH_SHARE - 1) + 1).min(self.tokenizer_size(usize::MAX));
         store.saturating_add(scratch).saturating_add(self.max_depth() as usize)
     }
 
@@ -155,7 +155,17 @@ impl Options {
         self.limits.max_depth.min(Limits::DEEPEST)
     }
 
-    pub(super) fn scratch_size(&self, block: usize) -> usize {
+    /// How many bytes at the start of a block of this size are the parser's, which touches few of them. Records fill
+    /// the block from there on.
+    pub fn scratch_size(&self, block: usize) -> usize {
+        self.frames_size(block) + self.tokenizer_size(block)
+    }
+
+    pub(super) fn frames_size(&self, block: usize) -> usize {
+        (self.max_depth() as usize).min(block / 8)
+    }
+
+    pub(super) fn tokenizer_size(&self, block: usize) -> usize {
         (block / SCRATCH_SHARE).min(Tokenizer::scratch_size(self.max_depth())).max(Tokenizer::MIN_SCRATCH)
     }
 }

@@ -70,8 +70,8 @@ impl<'b> Audit<'b> {
             return Err(BlockTooSmall);
         }
         let policy = if options.strict { Policy::Strict } else { Policy::Lenient };
-        let frames = carve(&mut block, (options.max_depth() as usize).min(size / 8));
-        let scratch = carve(&mut block, options.scratch_size(size));
+        let frames = carve(&mut block, options.frames_size(size));
+        let scratch = carve(&mut block, options.tokenizer_size(size));
         Ok(Self {
             tokenizer: Tokenizer::new(scratch, policy, options.max_depth()),
             reader: Reader::new(Collector::new(Store::new(block), options), policy, frames),

@@ -24,14 +24,15 @@ pub(super) struct Source {
     /// A digital search tree over the hashes of names, which finds a name given twice.
     pub(super) branches: [Offset; 2],
     pub(super) cases: u32,
-    pub(super) state: u32,
+    pub(super) hash: u32,
+    pub(super) state: u16,
     /// Its name needs no escape.
-    pub(super) plain: u32,
+    pub(super) plain: u16,
 }
 
 impl Source {
-    pub(super) const PARSED: u32 = 1;
-    pub(super) const INVALID: u32 = 2;
+    pub(super) const PARSED: u16 = 1;
+    pub(super) const INVALID: u16 = 2;
 }
 
 /// A `testsuite`, `testsuites` or `testrun` element.

@@ -87,11 +87,12 @@ pub(crate) enum Role {
 }
 
 impl Role {
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn from_byte(byte: u8) -> Self {
         use Role::*;
-        let all =
-            [Wrapper, Suite, Case, Failure, Skip, SuiteFailure, Retry, SystemOut, SystemErr, Properties, Property];
-        all.get(usize::from(byte)).copied().unwrap_or(Other)
+        const ALL: &[Role] =
+            &[Wrapper, Suite, Case, Failure, Skip, SuiteFailure, Retry, SystemOut, SystemErr, Properties, Property];
+        ALL.get(usize::from(byte)).copied().unwrap_or(Other)
     }
 
     pub(crate) fn is_container(self) -> bool {

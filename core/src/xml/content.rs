@@ -257,8 +257,8 @@ impl Machine<'_> {
 
     fn declaration<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
         let window = head(input, self.max_name);
-        let closes = |&end: &usize| window.get(end..).is_some_and(|rest| rest.starts_with(b"?>"));
-        let Some(end) = (2..window.len()).find(closes) else {
+        let Some(end) = memchr::memchr_iter(b'>', window).find(|&end| end > 2 && head(window, end).ends_with(b"?"))
+        else {
             if window.len() < self.max_name {
                 return needs_input::<H>(input);
             }
@@ -268,7 +268,7 @@ impl Machine<'_> {
         if !self.at_start {
             self.flaw(Fault::MisplacedDeclaration, handler)?;
         }
-        let body = tail(head(input, end), b"<?xml".len());
+        let body = tail(head(input, end - 1), b"<?xml".len());
         let Some(label) = declaration::read_with_xmlparser(body) else {
             self.refuse(Fault::BrokenDeclaration)?;
             return self.bare_less_than(input, handler);
@@ -283,7 +283,7 @@ impl Machine<'_> {
             }
         }
         self.line += scan::line_ends(body);
-        let rest = tail(input, end + 2);
+        let rest = tail(input, end + 1);
         if self.encoding.charset() == before { Ok(rest) } else { Err(Pause::EncodingChanged(rest.len())) }
     }
 }

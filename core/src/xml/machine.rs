@@ -124,19 +124,28 @@ impl<'b> Machine<'b> {
     pub(super) fn run<H: Handler>(&mut self, input: &[u8], handler: &mut H) -> Pause<H::Error> {
         let mut rest = input;
         loop {
-            let step = match self.state {
-                State::Text if self.at_start => self.start(rest, handler),
-                State::Text => self.text(rest, handler),
-                State::Tag | State::TagSpace | State::BeforeEquals | State::BeforeValue | State::Value => {
-                    self.attributes(rest, handler)
-                }
-                State::EndTag => self.end_tag_close(rest, handler),
-                State::Comment | State::Cdata | State::Instruction => self.section(rest, handler),
-            };
-            match step {
+            match self.round(rest, handler) {
                 Ok(left) => rest = left,
                 Err(pause) => return pause,
             }
+        }
+    }
+
+    /// Text and then the markup after it. Falling from one to the next predicts better than a jump on the state.
+    #[cfg_attr(for_speed, inline(always))]
+    fn round<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
+        let rest = match self.state {
+            State::Text if self.at_start => return self.start(input, handler),
+            State::Text => self.text(input, handler)?,
+            _ => input,
+        };
+        match self.state {
+            State::Text => Ok(rest),
+            State::Tag | State::TagSpace | State::BeforeEquals | State::BeforeValue | State::Value => {
+                self.attributes(rest, handler)
+            }
+            State::EndTag => self.end_tag_close(rest, handler),
+            State::Comment | State::Cdata | State::Instruction => self.section(rest, handler),
         }
     }
 

@@ -133,6 +133,9 @@ pub(super) fn indentation(bytes: &[u8]) -> Option<usize> {
 
 /// How many lines `bytes` ends.
 pub(super) fn line_ends(bytes: &[u8]) -> u64 {
+    if memchr::memchr2(b'\n', b'\r', bytes).is_none() {
+        return 0;
+    }
     let ends = |(index, &byte): (usize, &u8)| byte == b'\n' || (byte == b'\r' && bytes.get(index + 1) != Some(&b'\n'));
     bytes.iter().enumerate().filter(|&item| ends(item)).count() as u64
 }

@@ -24,6 +24,8 @@ pub(super) struct Scope<'b> {
     unfinished: (usize, usize),
     /// The start and length of the root's URI in `bindings`.
     root_uri: (usize, usize),
+    /// A name with no prefix is known to be in the root's namespace, until a binding begins or ends.
+    default_is_roots: bool,
 }
 
 /// Splits off the last name of a stack. A known name gives its index and no bytes.
@@ -71,13 +73,14 @@ impl<'b> Scope<'b> {
             binding_count: 0,
             unfinished: (0, 0),
             root_uri: (0, 0),
+            default_is_roots: false,
         }
     }
 
     pub(super) fn reset(&mut self) {
         self.names.clear();
         self.bindings.clear();
-        (self.depth, self.binding_count) = (0, 0);
+        (self.depth, self.binding_count, self.default_is_roots) = (0, 0, false);
     }
 
     #[cfg_attr(for_speed, inline(always))]
@@ -145,7 +148,7 @@ impl<'b> Scope<'b> {
     pub(super) fn end_binding(&mut self) -> Result<(), Fault> {
         let (prefix, uri) = self.unfinished;
         let trailer = [(uri - prefix) as u32, (self.bindings.len() - uri) as u32, self.depth];
-        self.binding_count += 1;
+        (self.binding_count, self.default_is_roots) = (self.binding_count + 1, false);
         self.bindings.push(bytemuck::bytes_of(&trailer)).ok_or(Fault::ScratchFull)
     }
 
@@ -164,14 +167,17 @@ impl<'b> Scope<'b> {
     /// Ends the start tag. Returns its namespace, and whether all its prefixes are declared.
     #[cfg_attr(for_speed, inline(always))]
     pub(super) fn end_attributes(&mut self) -> (Namespace<'_>, bool) {
-        if self.prefixed || !self.bindings.is_empty() {
+        if self.prefixed || !self.default_is_roots || self.depth == 1 {
             return self.resolve_tag();
         }
         self.names.truncate(self.attributes_start);
-        self.root_uri = (0, 0);
-        (Namespace { uri: &[], differs_from_root: false }, true)
+        (
+            Namespace { uri: range(self.bindings.bytes(), self.root_uri.0, self.root_uri.1), differs_from_root: false },
+            true,
+        )
     }
 
+    #[inline(never)]
     fn resolve_tag(&mut self) -> (Namespace<'_>, bool) {
         let declared =
             !self.prefixed || self.other_attributes().all(|name| self.resolve(split_prefix(name).0).is_some());
@@ -182,6 +188,7 @@ impl<'b> Scope<'b> {
         }
         let uri = |(start, len)| range(self.bindings.bytes(), start, len);
         let differs_from_root = resolved.is_some_and(|own| own != self.root_uri && uri(own) != uri(self.root_uri));
+        self.default_is_roots = (self.default_is_roots && self.depth > 1) || !(self.prefixed || differs_from_root);
         (Namespace { uri: uri(resolved.unwrap_or_default()), differs_from_root }, declared && resolved.is_some())
     }
 
@@ -196,7 +203,7 @@ impl<'b> Scope<'b> {
         self.names.truncate(pop_name(self.names.bytes()).map_or(0, |(below, _)| below.len()));
         while let Some(binding) = pop_binding(self.bindings.bytes()).filter(|binding| binding.depth == self.depth) {
             self.bindings.truncate(binding.below.len());
-            self.binding_count = self.binding_count.saturating_sub(1);
+            (self.binding_count, self.default_is_roots) = (self.binding_count.saturating_sub(1), false);
         }
         self.depth = self.depth.saturating_sub(1);
     }

@@ -100,12 +100,12 @@ impl Machine<'_> {
             if matches!(self.state, State::Tag | State::TagSpace) {
                 if let [b' ' | b'\t' | b'\n' | b'\r', ..] = rest {
                     self.state = State::TagSpace;
+                    rest = self.skip_space::<H>(rest)?;
                 }
-                rest = self.skip_space::<H>(rest)?;
                 match rest {
                     [b'>', after @ ..] => return self.end_start_tag(false, handler).map(|()| after),
                     [b'/', b'>', after @ ..] => return self.end_start_tag(true, handler).map(|()| after),
-                    [b'/'] => return needs_input::<H>(rest),
+                    [] | [b'/'] => return needs_input::<H>(rest),
                     _ => {}
                 }
                 let (word, known) = match read_common(H::ATTRIBUTES, H::COMMON_ATTRIBUTES, rest) {

@@ -32,11 +32,11 @@ func Check(t testing.TB, options junitcollision.Options, patterns ...string) {
 			}
 		}
 	}
-	result, err := audit.Finish()
+	summary, err := audit.Finish()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if result.Verdict != junitcollision.Clean {
+	if summary.Verdict != junitcollision.Clean {
 		var text strings.Builder
 		if err := audit.WriteText(&text); err != nil {
 			t.Fatal(err)

@@ -34,6 +34,8 @@ pub(in crate::xml) struct Decoder {
     inner: encoding_rs::Decoder,
     /// The last eight bytes read, as a malformed sequence may lie in an earlier chunk.
     recent: u64,
+    /// The last call stopped at a malformed sequence.
+    stumbled: bool,
 }
 
 impl Decoder {
@@ -41,7 +43,11 @@ impl Decoder {
     const SLACK: usize = 16;
 
     pub(in crate::xml) fn new(charset: Charset) -> Option<Self> {
-        (charset != UTF8).then(|| Self { inner: charset.new_decoder_without_bom_handling(), recent: 0 })
+        (charset != UTF8).then(|| Self {
+            inner: charset.new_decoder_without_bom_handling(),
+            recent: 0,
+            stumbled: false,
+        })
     }
 
     /// Converts a start of `input`, and returns the bytes read and written. It stops after what may end a
@@ -50,12 +56,15 @@ impl Decoder {
     /// Each malformed byte becomes two stray continuation bytes: invalid UTF-8 that keeps different input apart.
     pub(in crate::xml) fn convert(&mut self, input: &[u8], output: &mut [u8], last: bool) -> (usize, usize) {
         let room = output.len().saturating_sub(Self::SLACK);
+        // Each call searches its input, so the input is kept short while calls are many.
+        let input = head(input, if self.stumbled { 64 } else { room / 2 });
         let input = if is_utf16(self.inner.encoding()) { input } else { up_to_declaration_end(input) };
         let (result, read, mut written) =
             self.decode_with_encoding_rs(input, output.get_mut(..room).unwrap_or_default(), last);
         for &byte in tail(head(input, read), read.saturating_sub(8)) {
             self.recent = self.recent << 8 | u64::from(byte);
         }
+        self.stumbled = matches!(result, DecoderResult::Malformed(..));
         if let DecoderResult::Malformed(len, read_after) = result {
             for back in (0..len).rev() {
                 let byte = self.recent.wrapping_shr(8 * (u32::from(back) + u32::from(read_after))) as u8;
@@ -81,8 +90,6 @@ impl Decoder {
 
 /// A start of `input` that holds nothing after a `?>`, whose `?` may have ended the last chunk.
 fn up_to_declaration_end(input: &[u8]) -> &[u8] {
-    // Short, as the search is repeated after each malformed byte.
-    let window = head(input, 512);
-    let mut candidates = core::iter::once(0).chain(memchr::memchr_iter(b'?', window).map(|at| at + 1));
-    candidates.find(|&at| window.get(at) == Some(&b'>')).map_or(window, |at| head(window, at + 1))
+    let mut candidates = core::iter::once(0).chain(memchr::memchr_iter(b'?', input).map(|at| at + 1));
+    candidates.find(|&at| input.get(at) == Some(&b'>')).map_or(input, |at| head(input, at + 1))
 }
