@@ -405,7 +405,7 @@ typedef struct jcc_failure {
     struct jcc_str classname;
     // Free of terminal escapes, and never empty.
     struct jcc_str message;
-    // The start of the failure's text; absent if the message is all of it.
+    // The start of the failure's text, if it has any.
     struct jcc_str detail;
     // Absent if the report gives no location. It may be only the end of a path.
     struct jcc_str file;

@@ -25,7 +25,7 @@ impl<const N: usize> Stops<N> {
     pub(crate) fn has(self, byte: u8) -> bool {
         (byte < 0x20 && !(self.passes_layout && matches!(byte, b'\t' | b'\n')))
             || (self.stops_non_ascii && byte >= 0x7F)
-            || self.bytes.iter().any(|&stop| stop == byte)
+            || self.bytes.into_iter().any(|stop| stop == byte)
     }
 
     #[cfg_attr(for_speed, inline(always))]

@@ -107,7 +107,10 @@ pub unsafe extern "C" fn jcc_audit_begin(
 pub unsafe extern "C" fn jcc_audit_feed(audit: *mut jcc_audit, data: *const c_void, len: usize) -> jcc_status {
     // SAFETY: the header's rules for handles and inputs.
     unsafe {
-        handle::enter(audit, |stage: &mut Stage| bytes(data, len).and_then(|chunk| Ok(stage.report(true)?.feed(chunk))))
+        handle::enter(audit, |stage: &mut Stage| {
+            stage.report(true)?.feed(bytes(data, len)?);
+            Ok(())
+        })
     }
 }
 

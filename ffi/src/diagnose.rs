@@ -50,7 +50,7 @@ pub struct jcc_failure {
     pub classname: jcc_str,
     /// Free of terminal escapes, and never empty.
     pub message: jcc_str,
-    /// The start of the failure's text; absent if the message is all of it.
+    /// The start of the failure's text, if it has any.
     pub detail: jcc_str,
     /// Absent if the report gives no location. It may be only the end of a path.
     pub file: jcc_str,

@@ -84,7 +84,9 @@ unsafe fn drive_audit(block: *mut c_void, size: usize, choices: &mut Choices<'_>
         assert_eq!(jcc_audit_options_init(strict as u32, size_of::<jcc_audit_options>(), options.as_mut_ptr()), JCC_OK);
         let options = jcc_audit_options { identity: identity as u32, fields: JCC_FIELD_NAME, ..options.assume_init() };
         if jcc_audit_init(block, size, &raw const options, &raw mut audit) != JCC_OK {
-            return assert!(audit.is_null() && (identity == 5 || size < 4096 || block.addr() % JCC_BLOCK_ALIGN != 0));
+            return assert!(
+                audit.is_null() && (identity == 5 || size < 4096 || !block.addr().is_multiple_of(JCC_BLOCK_ALIGN))
+            );
         }
         let identity = ["class-name", "suite-class-name", "gitlab", "testrail", "name"][identity].parse().unwrap();
         let mut twin_block = vec![0; 1 << 17];

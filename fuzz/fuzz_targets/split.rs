@@ -10,9 +10,9 @@ use junit_collision_fuzz::{audited, fingerprint};
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let dice = fingerprint(input);
     let sizes = [1 + dice % 3, dice % 97, 1 + dice % 11];
-    let mut options = Options::default();
-    options.identity =
+    let identity =
         [Identity::CLASS_NAME, Identity::SUITE_CLASS_NAME, Identity::GITLAB, Identity::TESTRAIL][dice / 3 % 4];
+    let mut options = Options { identity, ..Options::default() };
     if dice.is_multiple_of(5) {
         let limits = &mut options.limits;
         (limits.max_identity_chars, limits.max_memory) = (1 + dice as u32 % 23, 2048 + dice as u64 % 1999);

@@ -43,8 +43,14 @@ fn a_log_is_recognised_amid_noise_by_its_runs_and_version_or_schema() {
 }
 
 #[test]
+fn invalid_bytes_in_a_log_cost_only_themselves() {
+    let log = [br#"{"version": "2.1.0", "snippet": "caf"#, &b"\xE9\", "[..], RUNS.as_bytes(), b"}"].concat();
+    assert_eq!(Sandbox::new().diagnose(log, &[])["diagnostics"][0]["rule"], "R");
+}
+
+#[test]
 fn results_take_what_they_lack_from_their_rule_and_survive_odd_values() {
-    let place = |uri: &str| json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": 2, "startColumn": 0}}});
+    let place = |uri: &str| json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": 2.0, "startColumn": "3"}}});
     let results = json!([
         {"ruleIndex": 0, "locations": [{"logicalLocations": []}, place("./a.c"), place("b.c")]},
         {"ruleId": "E", "level": "note", "locations": null, "message": 5},
@@ -56,7 +62,7 @@ fn results_take_what_they_lack_from_their_rule_and_survive_odd_values() {
     assert_eq!(result["formats"], json!(["junit-xml", "sarif"]));
     let expected = json!([
         ["test", "error", "s", null, null, null],
-        ["lint", "error", "E", "a.c", 2, null],
+        ["lint", "error", "E", "a.c", 2, 3],
         ["lint", "warning", "E", null, null, null]
     ]);
     assert_eq!(rows(&result), expected);

@@ -54,7 +54,7 @@ struct Identity {
 struct Key(Vec<u8>);
 
 impl Key {
-    fn new<'a>(fields: &mut dyn Iterator<Item = &'a [u8]>) -> Self {
+    fn new(fields: &mut dyn Iterator<Item = &[u8]>) -> Self {
         let mut key = Vec::with_capacity(96);
         for field in fields {
             // As it is printed.

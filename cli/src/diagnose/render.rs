@@ -100,7 +100,7 @@ fn closing(report: &Report<'_>) -> impl Iterator<Item = String> {
 }
 
 fn finding(diagnostic: &Diagnostic<'_>, max_output_lines: usize) -> Finding {
-    // The text often starts with the message, or holds it.
+    // The text often has the message on its first line.
     let detail = diagnostic.detail.unwrap_or_default();
     let repeated = memchr::memmem::find(detail, &diagnostic.message).is_some_and(|at| !detail[..at].contains(&b'\n'));
     let texts = [if repeated { &[][..] } else { &diagnostic.message }, detail];

@@ -53,11 +53,12 @@ pub fn read(
     // PowerShell saves output as UTF-16.
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(copied);
     let mut filter = TerminalFilter::default();
-    let mut observed = Observed(decoded, |chunk: &[u8]| {
+    let observed = Observed(decoded, |chunk: &[u8]| {
         junit.feed(chunk);
         if let Ok(mut raw) = taps.raw.lock() {
             raw.add(chunk, &mut filter);
         }
     });
-    sarif::search(&mut observed, root, sarif)
+    // Linters quote source lines, whose invalid bytes must not cost the whole log.
+    sarif::search(&mut DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).build(observed), root, sarif)
 }

@@ -67,7 +67,8 @@ impl Results<'_> {
             met.iter_mut().zip(Hint::ALL).for_each(|(met, hint)| *met |= hint.applies(differences));
         }
         // A lone group in one suite is a few lines that already show the whole pattern.
-        met[Hint::SamePlace as usize] &= self.groups().len() > 1;
-        Hint::ALL.into_iter().zip(met).filter_map(|(hint, met)| met.then_some(hint))
+        let is_lone = self.groups().len() == 1;
+        let is_shown = move |&(hint, met): &(Hint, bool)| met && !(is_lone && hint == Hint::SamePlace);
+        Hint::ALL.into_iter().zip(met).filter(is_shown).map(|(hint, _)| hint)
     }
 }

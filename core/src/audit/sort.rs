@@ -22,8 +22,10 @@ pub(super) fn sort_groups(groups: &mut [Slot], mut spare: &mut [Slot], keys: Key
     let order = |a: u32, b: u32| keys.compare_contexts(context(a).unwrap_or_default(), context(b).unwrap_or_default());
     merge_sort(runs, spare, |a, b| order(a, b).is_le());
 
-    let (mut comparer, mut rest) = (Comparer::new(), groups);
-    for equal_runs in runs.chunk_by(|a, b| order(u32::from_ne_bytes(*a), u32::from_ne_bytes(*b)).is_eq()) {
+    let (mut comparer, mut rest, mut runs) = (Comparer::new(), groups, &*runs);
+    while let Some((&first, others)) = runs.split_first() {
+        let is_equal = |&&other: &&Slot| order(u32::from_ne_bytes(first), u32::from_ne_bytes(other)).is_eq();
+        let Some(equal_runs) = runs.split_off(..1 + others.iter().take_while(is_equal).count()) else { break };
         let indices = equal_runs.iter().map(|&start| u32::from_ne_bytes(start)).flat_map(|start| {
             let shared = context(start);
             (start..u32::MAX).take_while(move |&index| context(index) == shared)

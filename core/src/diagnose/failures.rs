@@ -16,7 +16,7 @@ pub struct Failure<'a> {
     pub classname: Option<&'a [u8]>,
     /// The result's `message`, else its text, else the case's output, else a placeholder. It is never empty.
     pub message: &'a [u8],
-    /// The start of the result's text, unless the message is all of that.
+    /// The start of the result's text, if it has any.
     pub detail: Option<&'a [u8]>,
     /// Relative to the root if it is below it. It may be only the end of a path.
     pub file: Option<&'a [u8]>,
@@ -89,10 +89,13 @@ impl<'b> FailureList<'b> {
             classname: self.string(failure.classname)?,
             message: self.string(Some(failure.message))?,
             file: self.string(failure.file)?,
-            detail: self.string(failure.detail.filter(|_| has_room_for_detail)).unwrap_or_default(),
             line: failure.line.unwrap_or(0),
             col: failure.col.unwrap_or(0),
             ..Entry::default()
+        };
+        entry.detail = match failure.detail {
+            Some(detail) if detail == failure.message => entry.message,
+            detail => self.string(detail.filter(|_| has_room_for_detail)).unwrap_or_default(),
         };
         entry.next = self.end();
         arena::update(self.buffer.bytes_mut(), at, |place: &mut Entry| *place = entry);

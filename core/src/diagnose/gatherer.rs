@@ -142,7 +142,7 @@ impl<'b> Gatherer<'b> {
             name: if is_case { subject.name.exact() } else { self.suites.text(self.suites.top().name) },
             classname: is_case.then(|| subject.classname.exact()),
             message,
-            detail: (!text.is_empty() && text != message).then_some(text),
+            detail: (!text.is_empty()).then_some(text),
             file: place.map(|(file, ..)| path::relative(file, self.root.exact())),
             line: place.and_then(|(_, line, _)| line),
             col: place.and_then(|(_, line, col)| line.and(col)),

@@ -7,7 +7,7 @@ use super::scope::Scope;
 use super::{Error, Fault, Handler, MAX_ATTRIBUTES, MAX_BINDINGS, MAX_NAME_BYTES, Policy};
 use crate::bytes::{carve, head, tail};
 
-const DECODED_BYTES: usize = if cfg!(feature = "encodings") { 16 << 10 } else { 0 };
+const DECODED_BYTES: usize = 16 << 10;
 const BINDINGS_BYTES: usize = MAX_BINDINGS * (2 * MAX_NAME_BYTES + 16);
 
 /// Reads one XML input, in chunks. See the [module](super) for an example.
@@ -36,7 +36,7 @@ impl<'b> Tokenizer<'b> {
     pub fn new(mut scratch: &'b mut [u8], policy: Policy, max_depth: u32) -> Self {
         let size = scratch.len();
         let step = carve(&mut scratch, (size / 8).min(MAX_NAME_BYTES + LOOKAHEAD));
-        let decoded = carve(&mut scratch, (size / 8).min(DECODED_BYTES));
+        let decoded = carve(&mut scratch, if cfg!(feature = "encodings") { (size / 8).min(DECODED_BYTES) } else { 0 });
         let bindings = carve(&mut scratch, (size / 4).min(BINDINGS_BYTES));
         let machine =
             Machine::new(Scope::new(scratch, bindings), policy, max_depth, step.len().saturating_sub(LOOKAHEAD));

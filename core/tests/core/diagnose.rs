@@ -109,7 +109,10 @@ fn only_failed_cases_and_suites_count() {
 #[test]
 fn the_message_is_the_attribute_the_text_the_output_or_a_placeholder() {
     assert_eq!(texts("<failure message='a > b'>\n\n x\n y \n</failure>"), ("a > b".into(), Some("x\n y".into())));
-    assert_eq!(texts("<failure message=' '>&lt;a<![CDATA[&lt;b]]>&amp;</failure>"), ("<a&lt;b&".into(), None));
+    assert_eq!(
+        texts("<failure message=' '>&lt;a<![CDATA[&lt;b]]>&amp;</failure>"),
+        ("<a&lt;b&".into(), Some("<a&lt;b&".into()))
+    );
     assert_eq!(texts("<system-out>before</system-out><error/>"), ("before".into(), None));
     assert_eq!(texts("<failure/>").0, "the test failed without a message");
     assert_eq!(texts("<failure/><failure message='second'/><failure message='third'/>").0, "second");

@@ -119,7 +119,8 @@ fn other_faults_are_always_errors() {
 #[test]
 fn fixed_bounds_accept_their_value_and_refuse_one_more() {
     let attributes = |count, name| (0..count).map(|n| format!(" {name}{n}='u'")).collect::<String>();
-    let bounds: [(usize, Fault, &dyn Fn(usize) -> String); 6] = [
+    type Build<'a> = &'a dyn Fn(usize) -> String;
+    let bounds: [(usize, Fault, Build<'_>); 6] = [
         (1024, Fault::NameTooLong, &|len| format!("<{0}></{0}>", "a".repeat(len))),
         (1024, Fault::NameTooLong, &|len| format!("<a {}=''/>", "k".repeat(len))),
         (1024, Fault::NameTooLong, &|len| format!("<a xmlns='{}'/>", "u".repeat(len))),

@@ -83,6 +83,7 @@ impl<'r> Log<'r> {
             Place::Level => (finding.is_error, unsettled.has_level) = (text == "error", true),
             Place::MessageText => finding.message = cleaned(text),
             Place::MessageStandIn if finding.message.is_empty() => finding.message = cleaned(text),
+            Place::Line | Place::Column => self.number(place, text.parse().unwrap_or(0)),
             Place::Uri if !self.is_located => {
                 let mut file = text.as_bytes().to_vec();
                 let len = path::decode_uri(&mut file);
