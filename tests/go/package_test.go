@@ -109,8 +109,12 @@ type recorder struct {
 func (r *recorder) Error(args ...any) { r.said += fmt.Sprint(args...) }
 
 func TestHelper(t *testing.T) {
-	junittest.Check(t, jc.Options{}, "../../examples/unique-*.xml")
-	for pattern, want := range map[string]string{"../../examples/shards/*.xml": "rounds_total", "none/*.xml": "INPUT_ERROR"} {
+	examples := os.Getenv("EXAMPLES")
+	if examples == "" {
+		examples = "../../examples"
+	}
+	junittest.Check(t, jc.Options{}, examples+"/unique-*.xml")
+	for pattern, want := range map[string]string{examples + "/shards/*.xml": "rounds_total", "none/*.xml": "INPUT_ERROR"} {
 		failing := &recorder{TB: t}
 		junittest.Check(failing, jc.Options{}, pattern)
 		equal(t, strings.Contains(failing.said, want), true)

@@ -4,6 +4,7 @@ mod chunks;
 mod diagnose;
 mod identities;
 mod limits;
+mod linear;
 mod locations;
 mod model;
 mod output;
