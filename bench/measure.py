@@ -76,7 +76,10 @@ class Bench:
         expected = json.loads((self.scratch / "expected.json").read_text())
         heading("Workload", "Input", "CPU time", "Peak memory", "quick-xml", "expat", "junitparser")
         for name in WORKLOADS:
-            files, counts = self.files(name), [expected[name][key] for key in ("records", "identities", "collision_groups")]
+            files, counts = (
+                self.files(name),
+                [expected[name][key] for key in ("records", "identities", "collision_groups")],
+            )
             ours = self.audit(files)
             summary = json.loads(output_of(ours))["summary"]
             assert [summary[key] for key in ("testcases", "unique_identities", "collision_groups")] == counts, name
@@ -106,7 +109,9 @@ class Bench:
         return f"{time:.0f} ms, {ratio / moved:.2f}x"
 
     def options(self) -> None:
-        flags = [f"--identity={name}" for name in ("suite-class-name", "gitlab", "testrail", "suite,hostname,file,name")]
+        flags = [
+            f"--identity={name}" for name in ("suite-class-name", "gitlab", "testrail", "suite,hostname,file,name")
+        ]
         flags += ["--scope=file", "--scope=dir", "--strict", "--baseline"]
         flags += [f"--format={name}" for name in ("text", "github", "markdown", "sarif")]
         heading("Option", "dense", "retries")
@@ -129,7 +134,11 @@ class Bench:
         base = self.files("many-files")
         copies = (file.read_bytes().replace(b'classname="', b'classname="%d' % n) for n in range(50) for file in base)
         files = shapes.write(self.scratch / "globbed", copies)
-        row(f"a glob of {len(files):,} files", "many-files", self.cost(base, files, self.audit([self.scratch / "globbed/**/*.xml"])))
+        row(
+            f"a glob of {len(files):,} files",
+            "many-files",
+            self.cost(base, files, self.audit([self.scratch / "globbed/**/*.xml"])),
+        )
 
     def diagnose(self) -> None:
         heading("Log", "Size", "Speed", "Peak memory")
@@ -146,7 +155,9 @@ class Bench:
         for name in WORKLOADS:
             small, large = self.audit(self.files(name)), self.audit(self.files(f"ten/{name}"))
             row(name, f"{self.versus(small, large, 5)[2]:.1f}x", f"{peak_mib(large) / peak_mib(small):.1f}x")
-        copies = (file.read_bytes().replace(b'"tests.', b'"t%d.' % n) for n in range(5) for file in self.files("ten/dense"))
+        copies = (
+            file.read_bytes().replace(b'"tests.', b'"t%d.' % n) for n in range(5) for file in self.files("ten/dense")
+        )
         huge = self.audit(shapes.write(self.scratch / "huge", copies))
         row("ten million cases", f"{cpu_ms(huge):.0f} ms", f"{peak_mib(huge):.0f} MiB")
 
@@ -156,7 +167,14 @@ def generate(folder: Path, seed: str, scale: str) -> None:
 
 
 def main() -> None:
-    every: list[Callable[[Bench], None]] = [Bench.peers, Bench.interfaces, Bench.options, Bench.shapes, Bench.diagnose, Bench.scale]
+    every: list[Callable[[Bench], None]] = [
+        Bench.peers,
+        Bench.interfaces,
+        Bench.options,
+        Bench.shapes,
+        Bench.diagnose,
+        Bench.scale,
+    ]
     tables = {table.__name__: table for table in every}
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("programs", type=Path, help=argparse.SUPPRESS)

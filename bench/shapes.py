@@ -16,7 +16,9 @@ def cjk(xml: str) -> str:
 
 def deep(xml: str) -> str:
     opening = "".join(f'<testsuite name="level {n}">' for n in range(40))
-    return xml.replace("<testsuites>", f"<testsuites>{opening}").replace("</testsuites>", "</testsuite>" * 40 + "</testsuites>")
+    return xml.replace("<testsuites>", f"<testsuites>{opening}").replace(
+        "</testsuites>", "</testsuite>" * 40 + "</testsuites>"
+    )
 
 
 def relabelled(label: str) -> Callable[[str], bytes]:
@@ -59,9 +61,17 @@ def runner_reports() -> bytes:
 
 def logs() -> dict[str, bytes]:
     place = {"physicalLocation": {"artifactLocation": {"uri": "src/a.py"}, "region": {"startLine": 3}}}
-    result = {"ruleId": "F401", "level": "error", "message": {"text": "os is imported but unused"}, "locations": [place]}
+    result = {
+        "ruleId": "F401",
+        "level": "error",
+        "message": {"text": "os is imported but unused"},
+        "locations": [place],
+    }
     return {
-        "plain noise": repeated(b"2027-01-02 03:04:05.678 INFO  [worker-3] compiling module cart::checkout (17 of 412)\n") * 5,
+        "plain noise": repeated(
+            b"2027-01-02 03:04:05.678 INFO  [worker-3] compiling module cart::checkout (17 of 412)\n"
+        )
+        * 5,
         "coloured noise": repeated(b"\x1b[32m   Compiling\x1b[0m cart v0.1.0 (List<String> & co) 41%\r\x1b[K done\r\n"),
         "JSON lines": repeated(b'{"level":"info","time":1735787045,"msg":"request done","path":"/v1/cart","ms":12}\n'),
         "runner reports": runner_reports(),

@@ -173,9 +173,10 @@ class occurrence : public jcc_occurrence {
   public:
     // The names of its suites as jcc_str, outermost first.
     [[nodiscard]] auto suites() const {
-        return detail::make_list<jcc_str>([audit = audit_, group = group_, index = index_](std::size_t at, jcc_str &suite) {
-            return jcc_audit_suite(audit, group, index, at, &suite);
-        });
+        return detail::make_list<jcc_str>(
+            [audit = audit_, group = group_, index = index_](std::size_t at, jcc_str &suite) {
+                return jcc_audit_suite(audit, group, index, at, &suite);
+            });
     }
 
   private:
@@ -259,10 +260,12 @@ class audit {
     [[nodiscard]] auto notes() const { return detail::make_list(handle(), jcc_audit_note); }
 
     void write_json(std::ostream &output) const {
-        detail::write_to(output, [this](jcc_write_fn write, void *to) { return jcc_audit_write_json(handle(), write, to); });
+        detail::write_to(output,
+                         [this](jcc_write_fn write, void *to) { return jcc_audit_write_json(handle(), write, to); });
     }
     void write_text(std::ostream &output) const {
-        detail::write_to(output, [this](jcc_write_fn write, void *to) { return jcc_audit_write_text(handle(), 0, write, to); });
+        detail::write_to(output,
+                         [this](jcc_write_fn write, void *to) { return jcc_audit_write_text(handle(), 0, write, to); });
     }
 
     // For the C functions. NULL once moved from.

@@ -6,7 +6,6 @@ Each input gets 3 seconds of CPU time for every 300 MB begun. That is far above 
 """
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -46,8 +45,18 @@ def audits():
     for flags in ([], ["--identity=suite-class-name"], ["--identity=gitlab"]):
         yield f"duplicates in a long suite {flags}", suite(CASE * 200_000, attributes=long_suite), flags, "ISSUES"
     yield "names with a long prefix", suite(numbered(b'<testcase name="' + prefix + b'%d"/>', 4000) * 2), [], "ISSUES"
-    yield "attributes with a long prefix", suite(many(b"<a%s/>" % numbered(b" " + prefix[:990] + b'%03d=""', 256), 50 * MB), CASE), [], "CLEAN"
-    yield "many bindings", suite(many(b"<p0:a/>", 10 * MB), CASE, attributes=numbered(b' xmlns:p%d="u"', 64)), [], "CLEAN"
+    yield (
+        "attributes with a long prefix",
+        suite(many(b"<a%s/>" % numbered(b" " + prefix[:990] + b'%03d=""', 256), 50 * MB), CASE),
+        [],
+        "CLEAN",
+    )
+    yield (
+        "many bindings",
+        suite(many(b"<p0:a/>", 10 * MB), CASE, attributes=numbered(b' xmlns:p%d="u"', 64)),
+        [],
+        "CLEAN",
+    )
     for unit in (b"]", b"&", b"<", b"\0", b"\xff", b"\r", b"&#0;", b"&" + b"a" * 1000):
         yield f"text of {unit[:8]!r}", in_case(unit, 10 * MB, after=b" </system-out>"), [], "CLEAN"
     shift_jis = [b'<?xml version="1.0" encoding="Shift_JIS"?>', *in_case(b"\xff?", 5 * MB)]
@@ -58,30 +67,46 @@ def audits():
 def logs():
     yield "1 GB of noise", many(b"compiling module cart::checkout (17 of 412)\n", 1000 * MB), "no recognised"
     yield "one line of 200 MB", many(b"x", 200 * MB), "no recognised"
-    for unit in (b"<testsuite", b"<testsuite ", b'<testsuite name="', b"<testsuite>", b"<!--", b"<![CDATA[", b'{"runs":[', b"\x1b]"):
+    for unit in (
+        b"<testsuite",
+        b"<testsuite ",
+        b'<testsuite name="',
+        b"<testsuite>",
+        b"<!--",
+        b"<![CDATA[",
+        b'{"runs":[',
+        b"\x1b]",
+    ):
         yield f"unclosed {unit!r}", many(unit, 20 * MB), "the job ended"
     for unit in (b"<!--", b"<![CDATA["):
         yield f"unclosed {unit!r} in a report", [b'<testsuite name="s">', *many(unit, 100 * MB)], "cut off"
     yield "an endless SARIF string", [b'{"runs":["', *many(b"x", 200 * MB)], "no recognised"
     result = b'{"message":{"text":"%s"}},' % (b"m" * 1500)
-    yield "50 MB of SARIF results", [b'{"version":"2.1.0","runs":[{"results":[', *many(result, 50 * MB), b"{}]}]}"], "warning"
+    yield (
+        "50 MB of SARIF results",
+        [b'{"version":"2.1.0","runs":[{"results":[', *many(result, 50 * MB), b"{}]}]}"],
+        "warning",
+    )
     yield "20,000 long failures", suite(many(FAILING % (b"a line of the trace\n" * 200), 80 * MB)), "error: t"
     yield "a failure full of references", suite(FAILING % (b"/x/a.py:1 'b.c' line 2 " * 400_000)), "error: b.c:2"
 
 
 def run(binary, name, arguments, content, expected, peak_mib):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_AS, (64 << 20, 64 << 20))
-        seconds = 3 * (1 + sum(map(len, content)) // (300 * MB))
-        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
-
+    seconds = 3 * (1 + sum(map(len, content)) // (300 * MB))
     with tempfile.TemporaryDirectory() as scratch:
         usage = Path(scratch, "usage")
         # Only the start is read: the output of the long suite alone is 800 MB.
         script = '{ command time -o "$0" -f "%x %U %S %M" "$@" 2>&1; } | { head -c 4096; cat >/dev/null; }'
-        command = ["sh", "-c", script, usage, binary, *arguments]
+        command = ["sh", "-c", f"ulimit -v 65536; ulimit -t {seconds}; {script}", usage, binary, *arguments]
         environment = {**os.environ, "TMPDIR": scratch}
-        child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, preexec_fn=limit, env=environment, cwd=scratch, bufsize=0)
+        child = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment,
+            cwd=scratch,
+            bufsize=0,
+        )
         try:
             for piece in content:
                 child.stdin.write(piece)
@@ -91,7 +116,10 @@ def run(binary, name, arguments, content, expected, peak_mib):
         report = usage.read_text()
     code, user, system, peak = report.split()[-4:]
     holds = "signal" not in report and code in "012" and expected in output and int(peak) <= peak_mib << 10
-    print(f"{'ok' if holds else 'FAILED':6} {float(user) + float(system):5.2f} s {int(peak) >> 10:3} MiB  {name}", flush=True)
+    print(
+        f"{'ok' if holds else 'FAILED':6} {float(user) + float(system):5.2f} s {int(peak) >> 10:3} MiB  {name}",
+        flush=True,
+    )
     if not holds:
         print(report, output[:300])
     return holds
@@ -102,7 +130,9 @@ def main():
     results = [run(binary, name, ["-", *flags], content, expected, 64) for name, content, flags, expected in audits()]
     results += [run(binary, name, ["diagnose"], content, expected, 32) for name, content, expected in logs()]
     endless = [b'{"identity_mode":"', *many(b"x", 100 * MB)]
-    results.append(run(binary, "a baseline larger than memory", [binary, "--baseline=/dev/stdin"], endless, "memory", 64))
+    results.append(
+        run(binary, "a baseline larger than memory", [binary, "--baseline=/dev/stdin"], endless, "memory", 64)
+    )
     print(f"bounds: {sum(results)} passed, {results.count(False)} failed")
     return not all(results)
 

@@ -31,7 +31,9 @@ def main():
     binary, schema = Path(sys.argv[1]).resolve(), json.loads(Path(sys.argv[2]).read_text(encoding="utf-8-sig"))
     for arguments in RUNS:
         sarif, markdown = (
-            subprocess.run([binary, *arguments, f"--format={name}"], input=AWKWARD, capture_output=True, cwd=FIXTURES, check=False).stdout
+            subprocess.run(
+                [binary, *arguments, f"--format={name}"], input=AWKWARD, capture_output=True, cwd=FIXTURES, check=False
+            ).stdout
             for name in ("sarif", "markdown")
         )
         log = json.loads(sarif)

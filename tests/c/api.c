@@ -14,9 +14,10 @@
 
 enum { BLOCK_SIZE = 128 << 10 };
 
-static const char report[] = "<testsuite name='s' hostname='h'>\n"
-                             "<testcase classname='C' name='t'><failure message='no'>at /ci/a/b.c:7:2</failure></testcase>\n"
-                             "<testcase classname='C' name='t'><flakyFailure/></testcase></testsuite>";
+static const char report[] =
+    "<testsuite name='s' hostname='h'>\n"
+    "<testcase classname='C' name='t'><failure message='no'>at /ci/a/b.c:7:2</failure></testcase>\n"
+    "<testcase classname='C' name='t'><flakyFailure/></testcase></testsuite>";
 
 static bool is(jcc_str text, const char *expected) {
     return text.data != NULL && text.len == strlen(expected) && memcmp(text.data, expected, text.len) == 0;
@@ -83,7 +84,8 @@ static void every_identity_scope_and_limit(void *block) {
     OK(jcc_audit_group(audit_two(block, options, &summary), 1, &group));
     assert(is(group.hostname, "h") && is(group.source, "y") && group.has_suites);
 
-    const char *codes[] = {"FILE_SIZE_LIMIT", "TOTAL_LIMIT", "CASE_LIMIT", "FILE_COUNT_LIMIT", "DEPTH_LIMIT", "IDENTITY_LIMIT"};
+    const char *codes[] = {"FILE_SIZE_LIMIT",  "TOTAL_LIMIT", "CASE_LIMIT",
+                           "FILE_COUNT_LIMIT", "DEPTH_LIMIT", "IDENTITY_LIMIT"};
     jcc_audit_options tight[] = {defaults(), defaults(), defaults(), defaults(), defaults(), defaults()};
     tight[0].max_file_bytes = tight[1].max_total_bytes = tight[2].max_cases = tight[3].max_files = 1;
     tight[4].max_depth = tight[5].max_identity_chars = 0;
@@ -106,7 +108,8 @@ static void the_size_formula_is_enough(void *unused) {
     OK(jcc_audit_feed(audit, LITERAL("<testsuite>")));
     for (int i = 0; i < 5000; i++) {
         char xml[80];
-        OK(jcc_audit_feed(audit, xml, (size_t)snprintf(xml, sizeof xml, "<testcase classname='c%06d' name='t%06d'/>", i, i)));
+        OK(jcc_audit_feed(audit, xml,
+                          (size_t)snprintf(xml, sizeof xml, "<testcase classname='c%06d' name='t%06d'/>", i, i)));
     }
     OK(jcc_audit_feed(audit, LITERAL("</testsuite>")));
     OK(jcc_audit_end(audit));
@@ -158,7 +161,8 @@ static void calls_out_of_order_give_a_status(void *block) {
     jcc_audit *audit = NULL;
     jcc_summary summary;
     OK(jcc_audit_init(block, BLOCK_SIZE, &options, &audit));
-    assert(jcc_audit_feed(audit, LITERAL("x")) == JCC_ERROR_OUT_OF_ORDER && jcc_audit_end(audit) == JCC_ERROR_OUT_OF_ORDER);
+    assert(jcc_audit_feed(audit, LITERAL("x")) == JCC_ERROR_OUT_OF_ORDER &&
+           jcc_audit_end(audit) == JCC_ERROR_OUT_OF_ORDER);
     assert(jcc_audit_summary(audit, &summary) == JCC_ERROR_OUT_OF_ORDER);
     assert(jcc_xml_finish((jcc_xml *)audit) == JCC_ERROR_BAD_HANDLE);
     OK(jcc_audit_begin(audit, NULL, 0, NULL, 0));
@@ -176,7 +180,8 @@ static void calls_out_of_order_give_a_status(void *block) {
 
 static int record_event(void *log, const jcc_xml_event *event) {
     size_t used = strlen(log);
-    (void)snprintf((char *)log + used, 128 - used, "%u%.*s ", (unsigned)event->kind, (int)event->data.len, event->data.data);
+    (void)snprintf((char *)log + used, 128 - used, "%u%.*s ", (unsigned)event->kind, (int)event->data.len,
+                   event->data.data);
     return is(event->data, "stop");
 }
 
@@ -190,7 +195,8 @@ static void the_tokenizer_gives_events(void *block) {
     OK(jcc_xml_finish(xml));
     assert(strcmp(log, "0p:a 1xmlns:p 2u 3u 5< 0b 3 4b 4p:a ") == 0 && jcc_xml_error(xml, &error) == JCC_END);
     OK(jcc_xml_init(block, BLOCK_SIZE, &options, &xml));
-    assert(jcc_xml_feed(xml, LITERAL("<stop/>")) == JCC_ERROR_CALLBACK && jcc_xml_finish(xml) == JCC_ERROR_OUT_OF_ORDER);
+    assert(jcc_xml_feed(xml, LITERAL("<stop/>")) == JCC_ERROR_CALLBACK &&
+           jcc_xml_finish(xml) == JCC_ERROR_OUT_OF_ORDER);
     options.on_event = NULL;
     OK(jcc_xml_init(block, BLOCK_SIZE, &options, &xml));
     assert(jcc_xml_feed(xml, LITERAL("\n<!DOCTYPE")) == JCC_ERROR_XML);
@@ -222,8 +228,14 @@ static void libm_still_links(void *block) {
 }
 
 static void (*const tests[])(void *) = {
-    results_are_structs,        every_identity_scope_and_limit, the_size_formula_is_enough, bad_arguments_give_a_status,
-    calls_out_of_order_give_a_status, the_tokenizer_gives_events, diagnosis_locates,        libm_still_links,
+    results_are_structs,
+    every_identity_scope_and_limit,
+    the_size_formula_is_enough,
+    bad_arguments_give_a_status,
+    calls_out_of_order_give_a_status,
+    the_tokenizer_gives_events,
+    diagnosis_locates,
+    libm_still_links,
 };
 
 static void *run_all(void *unused) {

@@ -11,9 +11,10 @@
 
 namespace {
 
-constexpr std::string_view report = "<testsuites><testsuite name='outer'><testsuite name='inner'>\n"
-                                    "<testcase classname='C' name='t'><failure message='no'>at a/b.cc:7</failure></testcase>\n"
-                                    "<testcase classname='C' name='t'/></testsuite></testsuite></testsuites>";
+constexpr std::string_view report =
+    "<testsuites><testsuite name='outer'><testsuite name='inner'>\n"
+    "<testcase classname='C' name='t'><failure message='no'>at a/b.cc:7</failure></testcase>\n"
+    "<testcase classname='C' name='t'/></testsuite></testsuite></testsuites>";
 
 template <class Call> jcc_status status_thrown_by(Call call) {
     try {
