@@ -43,6 +43,21 @@ fn one_stream_cannot_damage_a_report_on_the_other() {
 }
 
 #[test]
+fn one_stream_cannot_draw_over_the_other() {
+    let result = shell("printf out; sleep 0.2; printf '\\r1%%\\r2%%' >&2; exit 1").json();
+    assert!(["out2%", "2%out"].contains(&result["diagnostics"][0]["output"].as_str().unwrap()), "{result}");
+}
+
+#[test]
+fn the_status_is_kept_where_sigchld_is_ignored() {
+    let script = "trap '' CHLD; exec \"$0\" diagnose -- sh -c 'exit 3'";
+    assert_eq!(
+        Command::new("bash").args(["-c", script, crate::support::PROGRAM]).output().unwrap().status.code(),
+        Some(3)
+    );
+}
+
+#[test]
 fn a_background_child_that_holds_the_output_is_not_waited_for() {
     for background in ["sleep 600", "while echo tick; do sleep 0.01; done", "yes"] {
         let sandbox = Sandbox::new();

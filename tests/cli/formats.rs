@@ -104,5 +104,9 @@ fn what_does_not_fail_the_audit_is_no_error() {
     let run = sandbox.write("a.xml", suite(&pair("a &", ""))).run(&["a.xml", "--fail-on=hidden", "--format=github"]);
     let commands: Vec<_> = run.stdout.lines().filter_map(|line| line.strip_prefix("::")?.split(' ').next()).collect();
     assert_eq!((run.code, commands), (0, vec!["warning", "notice"]));
+    let absolute = sandbox.path("a.xml").canonicalize().unwrap();
+    assert!(
+        cfg!(windows) || sandbox.run(&[absolute.to_str().unwrap(), "--format=github"]).stdout.contains(" file=a.xml,")
+    );
     assert!(sandbox.run(&["none.xml", "--format=github"]).stdout.starts_with("::error title=INPUT_ERROR::"));
 }

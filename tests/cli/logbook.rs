@@ -29,7 +29,8 @@ fn a_test_is_flaky_only_if_a_complete_run_of_the_same_tests_passed_it() {
         ("r2", report("ab"), "0", false),
         ("r1", report("b"), "0", false),
         ("r1", skipped, "0", false),
-        ("r1", report("ab"), "139", false),
+        ("r1", report("ab"), "1", false),
+        ("r1", report("aB"), "139", false),
         ("r1", report("ab") + "<testsuite name='cut'>", "0", false),
         ("r1", String::new(), "0", false),
     ];

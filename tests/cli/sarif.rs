@@ -49,6 +49,24 @@ fn invalid_bytes_in_a_log_cost_only_themselves() {
 }
 
 #[test]
+fn messages_and_paths_can_be_given_by_reference() {
+    let result = |message: Value, artifact: Value| json!({"ruleId": "R", "message": message, "locations": [{"physicalLocation": {"artifactLocation": artifact}}]});
+    let run = json!({
+        "results": [
+            result(json!({"text": "{1} is {{bad}} {9}", "arguments": ["x", "y"]}), json!({"index": 1})),
+            result(json!({"id": "d", "arguments": ["z"]}), json!({"uri": "../src/b.c", "uriBaseId": "PWD"})),
+            result(json!({"text": "{{0}}"}), json!({"uri": "c.c", "uriBaseId": "ELSEWHERE"})),
+        ],
+        "artifacts": [{}, {"location": {"uri": "file:///ci/p/a.c"}}],
+        "originalUriBaseIds": {"PWD": {"uri": "file:///ci/p/build/"}, "ELSEWHERE": {"uri": "file:///other/"}},
+        "tool": {"driver": {"rules": [{"id": "Q"}, {"messageStrings": {"d": {"text": "no {0}"}}, "id": "R"}]}},
+    });
+    let found = Sandbox::new().diagnose(json!({"version": "2.1.0", "runs": [run]}).to_string(), &["--root=/ci/p"])["diagnostics"].take();
+    assert_eq!(column(&found, "message"), json!(["y is {bad} {9}", "no z", "{{0}}"]));
+    assert_eq!(column(&found, "file"), json!(["a.c", "src/b.c", "c.c"]));
+}
+
+#[test]
 fn results_take_what_they_lack_from_their_rule_and_survive_odd_values() {
     let place = |uri: &str| json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": 2.0, "startColumn": "3"}}});
     let results = json!([

@@ -1,6 +1,10 @@
 //! The audit's results as findings for the CI formats.
 
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
 use junit_collision_core::audit::{self, Group, Results};
+use junit_collision_core::diagnose::path;
 use junit_collision_core::output::{Sink, SinkError};
 
 use crate::formats::{Finding, Level, Listing, Location};
@@ -50,12 +54,11 @@ fn text_of(writer: impl FnOnce(&mut dyn Sink) -> Result<(), SinkError>) -> Strin
     stdout::stream(&mut text, writer).ok().and_then(|()| String::from_utf8(text).ok()).unwrap_or_default()
 }
 
+/// A platform finds a file only by its path within the checkout.
 fn location(source: &[u8], line: u64) -> Option<Location> {
-    (!matches!(source, b"" | b"-")).then(|| Location {
-        file: source.into(),
-        line: (line > 0).then_some(line),
-        col: None,
-    })
+    static HERE: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+    let file = path::relative(source, HERE.as_os_str().as_encoded_bytes()).into();
+    (!matches!(source, b"" | b"-")).then(|| Location { file, line: (line > 0).then_some(line), col: None })
 }
 
 fn of_group(group: Group<'_>) -> Finding {

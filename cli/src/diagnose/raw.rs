@@ -21,6 +21,8 @@ pub struct RawOutput {
     recent: Vec<u8>,
     /// Where the current line starts in `recent`.
     line_start: usize,
+    /// The address of the filter of the stream that wrote last.
+    writer: usize,
     /// How many bytes have left `recent`.
     spilled: u64,
     spill: Spill,
@@ -48,6 +50,11 @@ fn gap(bytes: u64) -> String {
 
 impl RawOutput {
     pub fn add(&mut self, chunk: &[u8], filter: &mut TerminalFilter) {
+        // One stream must not draw over what the other wrote.
+        let writer = std::ptr::from_ref(filter).addr();
+        if std::mem::replace(&mut self.writer, writer) != writer {
+            self.line_start = self.recent.len();
+        }
         filter.feed(chunk, |plain| match plain {
             Plain::Text(text) => {
                 if let Some(end) = memchr::memrchr(b'\n', text) {

@@ -11,6 +11,8 @@ use super::raw::RawOutput;
 use super::stream::Found;
 
 const DEFAULT_TOOL: &str = "test";
+/// From here up, an exit status may mean that the job was killed.
+const FIRST_SIGNAL_STATUS: u8 = 128;
 
 #[derive(Default)]
 pub struct Diagnostic<'a> {
@@ -97,7 +99,7 @@ impl<'a> Report<'a> {
             formats: formats.into_iter().filter_map(|(seen, name)| seen.then_some(name)).collect(),
             omitted,
             reproduce_cmd,
-            is_complete: has_report && !is_cut_off && !unexplained && omitted == 0,
+            is_complete: has_report && !is_cut_off && !unexplained && omitted == 0 && exit_code < FIRST_SIGNAL_STATUS,
             tests_run: found.iter().map(|found| found.junit.tests_run).sum(),
             tests_digest: found.iter().fold(0, |sum, found| sum.wrapping_add(found.junit.tests_digest)),
             diagnostics,

@@ -61,6 +61,8 @@ mod unix {
 
     impl Forwarding {
         pub fn begin() -> Self {
+            // SAFETY: it takes no pointers. If this is inherited as ignored, the command's status is thrown away.
+            unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
             let install = |signal| {
                 // SAFETY: all zeroes is a valid `sigaction`, the pointers are to locals, and `forward` does only
                 // what a signal handler may.

@@ -27,7 +27,7 @@ pub fn write(out: &mut dyn Write, mut listing: Listing<'_>) -> io::Result<()> {
 fn annotate(out: &mut dyn Write, command: &str, finding: &Finding) -> io::Result<()> {
     write!(out, "::{command} ")?;
     if let Some(location) = finding.locations.first() {
-        write!(out, "file={},", property(&shown::line(&location.file)))?;
+        write!(out, "file={},", property(&shown::line(&forward(&location.file))))?;
         for (key, number) in [("line", location.line), ("col", location.line.and(location.col))] {
             if let Some(number) = number {
                 write!(out, "{key}={number},")?;
@@ -37,6 +37,10 @@ fn annotate(out: &mut dyn Write, command: &str, finding: &Finding) -> io::Result
     // The log shows only the message, so the title leads it too.
     let title = finding.title();
     writeln!(out, "title={}::{}", property(&title), data(&format!("{title}\n{}", finding.lines.join("\n"))))
+}
+
+fn forward(path: &[u8]) -> Vec<u8> {
+    path.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect()
 }
 
 fn data(text: &str) -> String {

@@ -138,7 +138,7 @@ impl Cause {
             Self::TextInCase => (UnsupportedStructure, "bare text in a <testcase>"),
             Self::TextInSuite => (UnsupportedStructure, "bare text in a <testsuite>"),
             Self::RepeatedOutput => (UnsupportedStructure, "a failed record with two <system-out> children"),
-            Self::NamelessSuite => (UnsupportedStructure, "a top-level <testsuite> with a blank or absent name"),
+            Self::NamelessSuite => (UnsupportedStructure, "a top-level <testsuite> with no name"),
             Self::NamespacedRoot => (UnsupportedRoot, "the root is in a namespace"),
             Self::EmptyAutomationId => (EmptyTestrailId, "a record's automation id is empty"),
             Self::FileSize => (FileSizeLimit, "the file has more than {} bytes; raise --max-file-bytes"),

@@ -156,8 +156,7 @@ impl<'b> Collector<'b> {
     fn add_container(&mut self, is_suite: bool) -> Result<(), Cause> {
         let (parent, values) = (self.store.view().get::<Container>(self.container), self.values);
         let path_bytes = usize::from(parent.path_bytes) + if is_suite { values.name.len as usize } else { 0 };
-        let nameless = is_blank(self.store.view().text(values.name));
-        if self.is_for(Consumer::TestRail) && is_suite && parent.depth == 0 && nameless {
+        if self.is_for(Consumer::TestRail) && is_suite && parent.depth == 0 && values.name.len == 0 {
             self.ledger.count(Cause::NamelessSuite, self.line);
         }
         self.container = self.store.add(&Container {

@@ -21,7 +21,8 @@ impl<'b> Lines<'b> {
     pub(super) fn feed(&mut self, piece: &[u8], on_line: &mut dyn FnMut(&[u8])) {
         let window = &mut self.window;
         self.filter.feed(piece, |plain| {
-            let Plain::Text(mut text) = plain else { return window.clear() };
+            // A CR in a message may be part of what was compared, so nothing is drawn over.
+            let mut text = if let Plain::Text(text) = plain { text } else { b"\n" };
             while !text.is_empty() {
                 let part = head(text, window.room());
                 let part = memchr::memchr(b'\n', part).map_or(part, |end| head(part, end + 1));

@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 
 use super::excerpt::{Excerpt, Lines};
 use super::failures::{Failure, FailureList};
-use super::locator::{Channel, Clues, Locator};
+use super::locator::{Channel, Locator};
 use super::subject::{Place, Subject};
 use super::suites::Suites;
 use super::{MAX_DETAIL_BYTES, MAX_MESSAGE_BYTES, MAX_NAME_BYTES, MAX_PATH_BYTES, Options, Outcome, path, reference};
@@ -110,9 +110,7 @@ impl<'b> Gatherer<'b> {
     fn read_lines(&mut self, channel: Channel, produce: impl FnOnce(&mut Lines<'b>, &mut dyn FnMut(&[u8]))) {
         let locates = channel != Channel::Output || self.locates_in_output();
         let Self { root, suites, subject, texts, lines, locator, .. } = self;
-        let (root, suite) = (root.exact(), suites.text(suites.top().name));
-        let declared_file = subject.declared_file(suite, root).map(|(file, _)| file);
-        let clues = Clues { root, declared_file, classname: subject.classname.exact(), suite };
+        let clues = subject.clues(suites.text(suites.top().name), root.exact());
         produce(lines, &mut |line| {
             match channel {
                 Channel::Output => texts.output.add_line(line),
@@ -120,7 +118,7 @@ impl<'b> Gatherer<'b> {
                 Channel::Message => texts.message.add_line(line),
                 Channel::Text => texts.text.add_line(line),
             }
-            if locates && !locator.is_settled(channel, declared_file.is_some()) {
+            if locates && !locator.is_settled(channel, clues.declared_file.is_some()) {
                 locator.read_line(line, channel, &clues);
             }
         });
@@ -132,6 +130,11 @@ impl<'b> Gatherer<'b> {
 
     /// Adds the current case's failure, or with `is_case` false the current suite's.
     fn add_failure(&mut self, is_case: bool) {
+        if self.locator.choice.is_none() && self.locates_in_output() {
+            // Output that came before the result was not searched, but its start was kept.
+            let clues = self.subject.clues(self.suites.text(self.suites.top().name), self.root.exact());
+            self.locator.read_line(self.texts.output.exact(), Channel::Output, &clues);
+        }
         let (subject, texts) = (&self.subject, &self.texts);
         let choice = self.locator.choice.filter(|choice| choice.channel != Channel::Output || !texts.has_result_text());
         let place = subject.locate(&self.suites, choice.map(|choice| (self.locator.path(), choice)), self.root.exact());
@@ -153,8 +156,12 @@ impl<'b> Gatherer<'b> {
     }
 
     fn count_test(&mut self) {
-        let parts = [self.subject.classname.exact(), &[0], self.subject.name.exact()];
-        let digest: [u8; 32] = parts.iter().fold(Sha256::new(), Sha256::chain_update).finalize().into();
+        let (Subject { name, classname, own, .. }, suite) = (&self.subject, self.suites.text(self.suites.top().name));
+        // Outside the root, a path may differ from one machine to the next.
+        let file = Some(path::relative(own.file.exact(), self.root.exact())).filter(|file| !path::is_absolute(file));
+        let parts = [suite, file.unwrap_or_default(), classname.exact(), name.exact()];
+        let digest: [u8; 32] =
+            parts.iter().fold(Sha256::new(), |hash, part| hash.chain_update(part).chain_update([0])).finalize().into();
         self.tests_digest =
             self.tests_digest.wrapping_add(u128::from_be_bytes(digest.first_chunk().copied().unwrap_or_default()));
         self.tests_run += 1;
@@ -222,7 +229,7 @@ impl Visitor for Gatherer<'_> {
         match attribute {
             Attribute::Line => place.line = number(),
             Attribute::Col => place.col = number(),
-            Attribute::File => place.file.rewrite(path::decode_file_url),
+            Attribute::File => place.end_file(),
             Attribute::Message => self.read_lines(Channel::Message, Lines::end),
             _ => {}
         }

@@ -5,13 +5,21 @@ use super::path;
 use super::reference::{self, Reference};
 use crate::bytes::{head, tail};
 
+/// Frames in these packages are a runtime's or a test library's, unless the test is in one too.
+const LIBRARY_PACKAGES: &str = "java. jdk. sun. kotlin. scala. junit. org.junit. org.testng. org.assertj. org.hamcrest. \
+    org.opentest4j. org.mockito. org.scalatest. org.spockframework. io.kotest. io.cucumber. com.google.common.";
+
 /// Why a reference was chosen, best first. Among equals the first wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Merit {
-    /// It is in the file that the case's attributes name.
+    /// It is the file that the case's attributes name.
     Declared,
-    /// Its stem occurs in the class or suite name.
+    /// One of the two paths is the end of the other.
+    NearlyDeclared,
+    /// Its stem is a word of the class or suite name.
     Named,
+    /// The same, but spelled in another style, or outside the root.
+    NearlyNamed,
     /// It is neither in a dependency nor outside the root.
     InProject,
 }
@@ -58,6 +66,7 @@ impl<'b> Locator<'b> {
         Self { choice: None, path, candidate }
     }
 
+    /// The path of the choice, unless its merit is [`Merit::Declared`].
     pub(super) fn path(&self) -> &[u8] {
         self.path.exact()
     }
@@ -69,7 +78,11 @@ impl<'b> Locator<'b> {
     }
 
     pub(super) fn read_line(&mut self, line: &[u8], channel: Channel, clues: &Clues<'_>) {
-        reference::find(line, clues.root, |reference| {
+        if let Some((line, col)) = clues.declared_file.and_then(|file| reference::find_file(line, file, clues.root)) {
+            let choice = Choice { merit: Merit::Declared, channel, line, col };
+            self.choice = self.choice.filter(|best| best.rank() <= choice.rank()).or(Some(choice));
+        }
+        reference::find(line, |reference| {
             self.candidate.clear();
             self.candidate.add(reference.path);
             if self.candidate.is_full() {
@@ -89,23 +102,26 @@ impl<'b> Locator<'b> {
 }
 
 fn merit(file: &[u8], reference: &Reference<'_>, clues: &Clues<'_>) -> Option<Merit> {
-    let in_dependency = path::in_dependency(file);
-    let is_declared = |declared| {
-        file == declared || (!in_dependency && (path::ends_with(file, declared) || path::ends_with(declared, file)))
-    };
-    if clues.declared_file.is_some_and(is_declared) {
-        return Some(Merit::Declared);
-    }
-    if in_dependency || !reference.is_evident {
-        return None;
+    match clues.declared_file {
+        Some(declared) if path::same(file, declared) => return Some(Merit::Declared),
+        _ if path::in_dependency(file) => return None,
+        Some(declared) if path::ends_with(file, declared) || path::ends_with(declared, file) => {
+            return Some(Merit::NearlyDeclared);
+        }
+        _ if !reference.is_evident => return None,
+        _ => {}
     }
     let (stem, _) = path::stem_and_extension(file)?;
-    if mentions(clues.classname, stem) || mentions(clues.suite, stem) {
-        return Some(Merit::Named);
+    let is_named = |exactly| [clues.classname, clues.suite].iter().any(|name| mentions(name, stem, exactly));
+    if !path::is_absolute(file) && is_named(true) {
+        Some(Merit::Named)
+    } else if !path::has_separator(file) && is_foreign_frame(reference.qualifier, clues.classname) {
+        None
+    } else if is_named(false) {
+        Some(Merit::NearlyNamed)
+    } else {
+        (!path::is_absolute(file)).then_some(Merit::InProject)
     }
-    let elsewhere = path::is_absolute(file)
-        || (!path::has_separator(file) && is_foreign_frame(reference.qualifier, clues.classname));
-    (!elsewhere).then_some(Merit::InProject)
 }
 
 /// Whether a frame such as `org.junit.Assert.fail` is in another package than the test's class. Such frames give only
@@ -113,27 +129,28 @@ fn merit(file: &[u8], reference: &Reference<'_>, clues: &Clues<'_>) -> Option<Me
 fn is_foreign_frame(qualifier: &[u8], classname: &[u8]) -> bool {
     let qualifier = qualifier.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
     let segments = |name| <[u8]>::split(name, |&byte| byte == b'.');
-    let is_package = |segment: &&[u8]| segment.first().is_some_and(u8::is_ascii_lowercase);
-    let mut shared = segments(qualifier).zip(segments(classname)).take(2).take_while(|(_, own)| is_package(own));
-    let is_runtime =
-        [&b"java."[..], b"jdk.", b"sun.", b"org.junit.", b"org.testng."].iter().any(|name| qualifier.starts_with(name));
-    segments(qualifier).count() > 2
-        && (is_runtime || (classname.contains(&b'.') && shared.any(|(theirs, own)| theirs != own)))
+    let is_package = |segment: &[u8]| segment.first().is_some_and(u8::is_ascii_lowercase) && !segment.contains(&b' ');
+    if segments(qualifier).count() <= 2 {
+        false
+    } else if classname.contains(&b'.') && segments(classname).next().is_some_and(is_package) {
+        segments(qualifier).zip(segments(classname)).take(2).any(|(theirs, own)| is_package(own) && theirs != own)
+    } else {
+        LIBRARY_PACKAGES.as_bytes().split(|&byte| byte == b' ').any(|package| qualifier.starts_with(package))
+    }
 }
 
-/// Whether `stem` is a run of whole words in `name`, ignoring case, `_` and `-`: `cart_test` is in `Shop.CartTest`.
-fn mentions(name: &[u8], stem: &[u8]) -> bool {
+/// Whether `stem` is a run of whole words in `name`. Unless `exactly`, case, `_` and `-` are ignored, so that
+/// `cart_test` is in `Shop.CartTest`.
+fn mentions(name: &[u8], stem: &[u8], exactly: bool) -> bool {
     let name = head(name, 512);
     let is_word =
         |byte: Option<&u8>| byte.is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte >= 0x80 || byte == b'_');
-    let is_filler = |byte: u8| matches!(byte, b'_' | b'-');
+    let counts = |byte: &&u8| exactly || !matches!(byte, b'_' | b'-');
+    let alike = |a: &u8, b: &u8| if exactly { a == b } else { a.eq_ignore_ascii_case(b) };
     (0..name.len()).filter(|&start| !is_word(head(name, start).last())).any(|start| {
-        let mut rest = tail(name, start).iter();
-        let mut letters = stem.iter().filter(|&&byte| !is_filler(byte)).peekable();
+        let (mut rest, mut letters) = (tail(name, start).iter(), stem.iter().filter(counts).peekable());
         letters.peek().is_some()
-            && letters.all(|letter| {
-                rest.find(|&&byte| !is_filler(byte)).is_some_and(|byte| byte.eq_ignore_ascii_case(letter))
-            })
+            && letters.all(|letter| rest.find(counts).is_some_and(|byte| alike(byte, letter)))
             && !is_word(rest.next())
     })
 }

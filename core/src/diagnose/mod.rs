@@ -125,7 +125,7 @@ pub struct Outcome<'b> {
     /// Cases that were not skipped.
     pub tests_run: u64,
     /// Of those cases, in any order: the wrapping sum of the first 16 bytes, big-endian, of the SHA-256 of
-    /// `classname`, a zero byte and `name`.
+    /// the nearest suite's name, a relative `file`, `classname` and `name`, each followed by a zero byte.
     pub tests_digest: u128,
 }
 

@@ -22,6 +22,34 @@ const DEPENDENCY_FOLDERS: &[&[u8]] = &[
     b"Pods",
 ];
 
+/// The endings of code. Without a folder, any other `a.b:1` is as likely to be a host and port, or an expression.
+const CODE_EXTENSIONS: &str = "adb ads asm bash bats bzl c cc cjs clj cljc cljs cmake coffee cpp cr cs css cts cu cxx d \
+    dart el elm erl ex exs f90 F90 feature fs go gradle groovy h hh hpp hs hxx ipynb java jl js jsx kt kts lisp lua m \
+    mjs ml mm mts nim pas php phpt pl pm proto ps1 psm1 py pyx r R rb resource robot rs scala sh sol sql sv svelte \
+    swift t tcl tf ts tsx v vb vhd vue zig zsh";
+/// The endings of other files that have lines. Tests' titles often end in one.
+const DATA_EXTENSIONS: &str = "html json md rst toml txt xml yaml yml";
+/// The endings of hosts, and of what has been compiled.
+const FALSE_EXTENSIONS: &str = "com net org io dev local internal dll exe so dylib jar class xctest";
+
+fn is_among(words: &str, word: &[u8]) -> bool {
+    words.as_bytes().split(|&byte| byte == b' ').any(|known| known == word)
+}
+
+pub(super) fn is_code(extension: &[u8]) -> bool {
+    is_among(CODE_EXTENSIONS, extension)
+}
+
+pub(super) fn is_code_or_data(extension: &[u8]) -> bool {
+    is_code(extension) || is_among(DATA_EXTENSIONS, extension)
+}
+
+/// Whether it starts with a host, as Go's `github.com/nats-io/nats.go` does.
+pub(super) fn is_import_path(path: &[u8]) -> bool {
+    let mut host = path.split(|&byte| byte == b'/').next().unwrap_or_default().rsplit(|&byte| byte == b'.');
+    host.next().is_some_and(|ending| is_among("com net org io dev in", ending)) && host.next().is_some()
+}
+
 pub(super) fn is_separator(byte: u8) -> bool {
     matches!(byte, b'/' | b'\\')
 }
@@ -37,7 +65,9 @@ pub fn is_dependency_folder(name: &[u8]) -> bool {
 }
 
 pub(super) fn in_dependency(path: &[u8]) -> bool {
-    path.split(|&byte| is_separator(byte)).any(is_dependency_folder)
+    let is_installed = path.starts_with(b"/usr/lib") || path.starts_with(b"/usr/local/lib");
+    // `go test` generates this file.
+    is_installed || path == b"_testmain.go" || path.split(|&byte| is_separator(byte)).any(is_dependency_folder)
 }
 
 pub(super) fn has_separator(text: &[u8]) -> bool {
@@ -52,6 +82,7 @@ pub(super) fn stem_and_extension(path: &[u8]) -> Option<(&[u8], &[u8])> {
     let plausible = matches!(extension, [b'a'..=b'z' | b'A'..=b'Z', ..])
         && !matches!(extension, [b'v', b'0'..=b'9', ..])
         && extension.len() <= 10
+        && !is_among(FALSE_EXTENSIONS, extension)
         && extension.iter().all(u8::is_ascii_alphanumeric);
     (plausible && dot > 0).then_some((head(name, dot), extension))
 }

@@ -3,14 +3,11 @@
 //! `path:N`, `path:N:C`, `path:line N`, `path(N)`, `path(N,C)`, `path N:C`, and `path line N` with or without quotes,
 //! a comma or "on".
 
-use super::path::{self, is_separator};
-use crate::bytes::{head, range, tail};
+use super::path;
+use crate::bytes::{head, tail};
 
-/// Without a folder, `a.b:1` is as likely to be a host and port, or code. These endings mark a source file.
-const SOURCE_EXTENSIONS: &[u8] = b"adb ads asm bash bats bzl c cc cjs clj cljc cljs cmake coffee cpp cr cs css cts cu cxx d dart \
-    el elm erl ex exs f90 F90 feature fs go gradle groovy h hh hpp hs html hxx ipynb java jl js json jsx kt kts lisp lua m md mjs \
-    ml mm mts nim pas php phpt pl pm proto ps1 psm1 py pyx r R rb resource robot rs rst scala sh sol sql sv svelte swift t tcl tf \
-    toml ts tsx txt v vb vhd vue xml yaml yml zig zsh";
+/// How far back a path's start is looked for, as a line may hold many references.
+const LOOK_BACK: usize = 256;
 
 #[derive(Clone, Copy)]
 pub(super) struct Reference<'a> {
@@ -24,20 +21,33 @@ pub(super) struct Reference<'a> {
     pub(super) qualifier: &'a [u8],
 }
 
-/// A path with spaces is found if it is in quotes or starts with `root`.
-pub(super) fn find<'a>(line: &'a [u8], root: &[u8], mut found: impl FnMut(Reference<'a>)) {
+/// A path with spaces is found if it is in quotes, or is absolute and follows a word such as "at".
+pub(super) fn find<'a>(line: &'a [u8], mut found: impl FnMut(Reference<'a>)) {
     for dot in memchr::memchr_iter(b'.', line) {
         let end = dot + 1 + tail(line, dot + 1).iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
         let (before, after) = (head(line, end), tail(line, end));
         let Some((number, col, needs_folder)) = position(after) else { continue };
-        let Some(start) = path_start(before, after, root) else { continue };
+        let Some(start) = path_start(before, after) else { continue };
         let path = tail(before, start);
-        let Some((_, extension)) = path::stem_and_extension(path) else { continue };
-        let is_source =
-            || !needs_folder && SOURCE_EXTENSIONS.split(|&byte| byte == b' ').any(|known| known == extension);
+        let Some((stem, extension)) = path::stem_and_extension(path) else { continue };
+        // Many countries' endings are also those of code.
+        let is_host = stem.contains(&b'.') && extension.len() == 2 && col == 0 && matches!(number, 80 | 443 | 8080);
+        let is_evident = path::has_separator(path) || (!needs_folder && !is_host && path::is_code_or_data(extension));
         let qualifier = head(line, start).strip_suffix(b"(").map_or(&[][..], |call| tail(call, run_start(call)));
-        found(Reference { path, line: number, col, is_evident: path::has_separator(path) || is_source(), qualifier });
+        found(Reference { path, line: number, col, is_evident, qualifier });
     }
+}
+
+/// The line and column of the first `file:N` in `line`, where `file` may hold anything and may follow `root`.
+pub(super) fn find_file(line: &[u8], file: &[u8], root: &[u8]) -> Option<(u32, u32)> {
+    memchr::memchr_iter(b':', line).find_map(|colon| {
+        let (number, col, _) = position(tail(line, colon))?;
+        let lead = head(line, colon).strip_suffix(file)?;
+        let folder = tail(lead, run_start(lead));
+        (matches!(folder, b"" | b"./")
+            || lead.strip_suffix(b"/").is_some_and(|lead| !root.is_empty() && lead.ends_with(root)))
+        .then_some((number, col))
+    })
 }
 
 pub(super) fn number(text: &[u8]) -> Option<(u32, &[u8])> {
@@ -81,49 +91,68 @@ fn is_path_byte(byte: u8) -> bool {
 
 /// Where the run of path bytes at the end of `text` starts.
 fn run_start(text: &[u8]) -> usize {
-    text.iter().rposition(|&byte| !is_path_byte(byte)).map_or(0, |last| last + 1)
+    let mut rest = text;
+    loop {
+        rest = match rest {
+            // Typographic and CJK punctuation, and the `function@` of Firefox and Safari.
+            [.., 0xE2 | 0xE3, 0x80, _] | [.., 0xEF, 0xBC, ..=0xA0] => return rest.len(),
+            [.., b'@'] if text.get(rest.len()) == Some(&b'/') => return rest.len(),
+            [earlier @ .., byte] if is_path_byte(*byte) => earlier,
+            _ => return rest.len(),
+        };
+    }
 }
 
 /// Where the path that ends `before` starts. `None` if it is part of a URL or a runtime's own module.
-fn path_start(before: &[u8], after: &[u8], root: &[u8]) -> Option<usize> {
+fn path_start(before: &[u8], after: &[u8]) -> Option<usize> {
     if let Some(open) =
         after.first().filter(|quote| b"\"'".contains(quote)).and_then(|&quote| memchr::memrchr(quote, before))
     {
         return Some(open + 1);
     }
-    let mut start = rooted_start(before, root).unwrap_or_else(|| run_start(before));
+    let mut start = run_start(before);
     if let ([earlier @ .., drive, b':'], [b'/' | b'\\', ..]) = (head(before, start), tail(before, start))
         && drive.is_ascii_alphabetic()
         && !earlier.last().is_some_and(u8::is_ascii_alphanumeric)
     {
         start -= 2;
     }
-    let lead = head(before, start);
+    let (lead, run) = (head(before, start), tail(before, start));
     if let Some(scheme) = [&b"file:"[..], b"file://", b"file:///"].iter().find(|scheme| lead.ends_with(scheme)) {
-        return Some(if path::is_absolute(tail(before, start)) { start - scheme.len() } else { start });
+        return Some(if path::is_absolute(run) { start - scheme.len() } else { start });
     }
-    let word =
-        tail(lead, lead.iter().rev().take(256).position(|byte| b" \t(".contains(byte)).map_or(0, |len| start - len));
-    let is_url = tail(before, start).starts_with(b"//") || head(word, 256).windows(3).any(|three| three == b"://");
-    if lead.ends_with(b":") && (is_url || word == b"node:" || word == b"ext:") {
+    if lead.ends_with(b"webpack:") {
+        // The project's name stands where a host would.
+        return Some(start + run.iter().enumerate().filter(|(_, byte)| **byte == b'/').nth(2)?.0 + 1);
+    }
+    let word = tail(lead, start - lead.iter().rev().take(LOOK_BACK).take_while(|byte| !b" \t(".contains(byte)).count());
+    let is_url = run.starts_with(b"//") || word.windows(3).any(|three| three == b"://");
+    if lead.ends_with(b":") && (is_url || matches!(word, b"node:" | b"ext:" | b"dart:" | b"package:")) {
         return None;
     }
     // A bracket that does not close is the log's, not the path's.
-    let opens_bracket = before.get(start) == Some(&b'[') && !tail(before, start).contains(&b']');
-    Some(start + usize::from(opens_bracket))
+    let opens_bracket = run.starts_with(b"[") && !run.contains(&b']');
+    Some(frame_start(before, start).unwrap_or(start + usize::from(opens_bracket)))
 }
 
-/// Where `root` starts a frame's path that runs to the end of `before`.
-fn rooted_start(before: &[u8], root: &[u8]) -> Option<usize> {
-    // Bounded, as a line may hold many references.
-    let nearest = before.len().saturating_sub(256);
-    let last_colon = nearest + memchr::memrchr(b':', tail(before, nearest)).map_or(0, |colon| colon.saturating_sub(1));
-    let starts_frame = |&start: &usize| {
-        let lead = head(before, start);
-        path::same(range(before, start, root.len()), root)
-            && before.get(start + root.len()).is_some_and(|&byte| is_separator(byte))
-            && ([&b"("[..], b"at ", b"in ", b"//"].iter().any(|opener| lead.ends_with(opener))
-                || lead.trim_ascii().is_empty())
-    };
-    (last_colon..before.len().saturating_sub(root.len())).rev().find(starts_frame).filter(|_| !root.is_empty())
+/// Where a frame's absolute path starts that goes on, over spaces and parentheses, into the run at `run`.
+fn frame_start(before: &[u8], run: usize) -> Option<usize> {
+    for start in (run.saturating_sub(LOOK_BACK)..=run).rev() {
+        let (lead, path) = (head(before, start), tail(before, start));
+        let follows_word = lead.ends_with(b"at ") || lead.ends_with(b"in ");
+        if path::is_absolute(path) && (follows_word || lead.ends_with(b"(") || lead.trim_ascii().is_empty()) {
+            return Some(start);
+        }
+        if matches!(
+            path,
+            [b',' | b';' | b':', b' ', ..]
+                | [b' ', b'a', b't', b' ', ..]
+                | [b' ', b'i', b'n', b' ', ..]
+                | [b' ', b'/', ..]
+                | [b':', b'0'..=b'9', ..]
+        ) {
+            break;
+        }
+    }
+    None
 }

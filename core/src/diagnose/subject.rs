@@ -1,9 +1,10 @@
 //! The attributes of a failing case, and the rule that makes a location of them and of its text.
 
 use super::excerpt::Excerpt;
-use super::locator::{Choice, Merit};
-use super::path;
+use super::locator::{Choice, Clues, Merit};
 use super::suites::Suites;
+use super::{path, reference};
+use crate::bytes::tail;
 
 /// A file, a line and a column.
 pub(super) type Location<'a> = (&'a [u8], Option<u32>, Option<u32>);
@@ -16,6 +17,18 @@ pub(super) struct Place<'b> {
 }
 
 impl Place<'_> {
+    /// Tidies the `file` attribute, which may be a URL, or end in `:line`.
+    pub(super) fn end_file(&mut self) {
+        self.file.rewrite(path::decode_file_url);
+        let colon = memchr::memrchr(b':', self.file.exact());
+        if let Some((colon, (line, []))) =
+            colon.and_then(|colon| Some((colon, reference::number(tail(self.file.exact(), colon + 1))?)))
+        {
+            self.line = self.line.or(Some(line));
+            self.file.rewrite(|_| colon);
+        }
+    }
+
     pub(super) fn clear(&mut self) {
         self.file.clear();
         (self.line, self.col) = (None, None);
@@ -31,15 +44,23 @@ pub(super) struct Subject<'b> {
 }
 
 impl Subject<'_> {
-    /// The file with an extension that the attributes name, and whether it can be nothing but a path.
-    pub(super) fn declared_file<'a>(&'a self, suite: &'a [u8], root: &[u8]) -> Option<(&'a [u8], bool)> {
-        let file = match self.own.file.exact() {
-            [] => [self.classname.exact(), suite].into_iter().find(|name| path::has_separator(name))?,
-            file => file,
-        };
-        // A title such as "GET /users.json" is path-like too.
-        let is_sure = !self.own.file.is_empty() || !path::relative(file, root).contains(&b' ');
-        path::stem_and_extension(file).map(|_| (path::relative(file, root), is_sure))
+    /// The file that the attributes name, and whether it is sure enough to outrank a reference to another file.
+    fn declared_file<'a>(&'a self, suite: &'a [u8], root: &[u8]) -> Option<(&'a [u8], bool)> {
+        if let file @ [_, ..] = path::relative(self.own.file.exact(), root) {
+            return Some((file, path::stem_and_extension(file).is_some()));
+        }
+        [self.classname.exact(), suite].into_iter().filter(|name| path::has_separator(name)).find_map(|name| {
+            let file = path::relative(name, root);
+            let (has_space, (_, extension)) = (file.contains(&b' '), path::stem_and_extension(file)?);
+            // Titles such as "GET /users.json" and "/robots.txt" are path-like too.
+            let is_title = has_space && !path::is_code(extension);
+            (!is_title && !path::is_import_path(file)).then(|| (file, !has_space && !path::is_absolute(file)))
+        })
+    }
+
+    pub(super) fn clues<'a>(&'a self, suite: &'a [u8], root: &'a [u8]) -> Clues<'a> {
+        let declared_file = self.declared_file(suite, root).map(|(file, _)| file);
+        Clues { root, declared_file, classname: self.classname.exact(), suite }
     }
 
     /// The rule for a failure's file, line and column. `docs/diagnose.md` states it in words.
@@ -54,16 +75,17 @@ impl Subject<'_> {
         let declared = self.declared_file(suites.text(suite.name), root);
         let same_file = |a, b| path::ends_with(a, b) || path::ends_with(b, a);
         let result_file = path::relative(result.file.exact(), root);
+        let by_attributes = declared.map(|(file, _)| {
+            let applies = result.line.is_some() && (result_file.is_empty() || same_file(file, result_file));
+            if applies { (file, result.line, result.col) } else { (file, own.line, own.col) }
+        });
         match (declared, referenced) {
             (Some((file, _)), Some((_, line, col)))
-                if chosen.is_some_and(|(_, choice)| choice.merit == Merit::Declared) =>
+                if chosen.is_some_and(|(_, choice)| choice.merit < Merit::Named) =>
             {
                 return Some((file, line, col));
             }
-            (Some((file, is_sure)), _) if is_sure || referenced.is_none() => {
-                let applies = result.line.is_some() && (result_file.is_empty() || same_file(file, result_file));
-                return Some(if applies { (file, result.line, result.col) } else { (file, own.line, own.col) });
-            }
+            (Some((_, true)), _) => return by_attributes,
             _ => {}
         }
         if !result_file.is_empty() {
@@ -73,14 +95,11 @@ impl Subject<'_> {
                 in_it.map_or((result_file, result.line, result.col), |(_, line, col)| (result_file, line, col)),
             );
         }
-        let given = |file| Some((file, own.line, own.col)).filter(|(file, ..): &(&[u8], _, _)| !file.is_empty());
+        let of_suite = Some((suites.text(suite.file), own.line, own.col)).filter(|(file, ..)| !file.is_empty());
         // A runner that cannot load a file may name the case after it.
         let named_after_file = path::is_absolute(name.exact())
             && !path::is_absolute(path::relative(name.exact(), root))
             && path::stem_and_extension(name.exact()).is_some();
-        referenced
-            .or_else(|| given(suites.text(suite.file)))
-            .or_else(|| given(own.file.exact()))
-            .or_else(|| named_after_file.then_some((name.exact(), None, None)))
+        referenced.or(of_suite).or(by_attributes).or(named_after_file.then_some((name.exact(), None, None)))
     }
 }

@@ -4,6 +4,7 @@
 //! whatever follows nests inside it, so nothing is read twice.
 
 use super::reader::{ROLE_BITS, Reader, Visitor};
+use super::status::Children;
 use super::vocabulary::{Element, Role};
 use crate::xml::Markup;
 
@@ -149,6 +150,10 @@ impl<V: Visitor> Reader<'_, V> {
             self.recovery.lost_report |= self.frames.last().is_some_and(|frame| frame & HAS_ATTRIBUTE != 0);
             self.drop_container();
         } else {
+            if self.role == Some(Role::Failure) {
+                // The case has failed, however damaged its result is.
+                self.case.children.add(Children::FAILURE);
+            }
             self.pop();
         }
     }

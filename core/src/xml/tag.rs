@@ -281,6 +281,7 @@ impl Machine<'_> {
         if self.salvaging() {
             let Some((word, known)) = self.element_name::<H>(tail(input, 1)) else { return needs_input::<H>(input) };
             if self.is_tag(word, known.map(Markup::StartTagInValue), handler)? {
+                self.end_value(handler)?;
                 return self.abandon_start_tag(input, handler);
             }
         }

@@ -92,6 +92,8 @@ fn damage_in_one_case_does_not_cost_the_others() {
             "{damage}"
         );
     }
+    let unquoted = failing("b").replace("m\"", "m");
+    assert_eq!(found(&format!("<testsuite name='s'>{unquoted}{}</testsuite>", failing("c"))), "b c");
     let broken = "<testcase name='b' x=\"say \"hi\"\" y><failure>never closed</testcase><testcase name='ok'><system-out><error/></system-out>";
     assert_eq!(found(&format!("<testsuite name='s'>{broken}{}</testsuite>", failing("c"))), "b c");
     assert_eq!(found(&format!("<testsuites>\nprinted </testsuites>\n{}</testsuites>", failing("a"))), "a");
@@ -114,6 +116,7 @@ fn the_message_is_the_attribute_the_text_the_output_or_a_placeholder() {
         ("<a&lt;b&".into(), Some("<a&lt;b&".into()))
     );
     assert_eq!(texts("<system-out>before</system-out><error/>"), ("before".into(), None));
+    assert_eq!(texts("<failure message='one&#13;two'/>").0, "one\ntwo");
     assert_eq!(texts("<failure/>").0, "the test failed without a message");
     assert_eq!(texts("<failure/><failure message='second'/><failure message='third'/>").0, "second");
     assert_eq!(texts("<failure message='&#27;[31ma\x1b[0m #x1B[1mb#x1B[0m'/>").0, "a b");
@@ -134,11 +137,13 @@ fn the_digest_depends_only_on_which_tests_ran() {
         diagnosed(format!("<testsuite>{cases}</testsuite>").as_bytes(), "", WHOLE, |outcome| outcome.tests_digest)
     };
     let (a, b) = ("<testcase classname='C' name='a'/>", "<testcase name='b'/>");
-    // Logbooks store it, so it can never change: this is the start of sha256("C\0a").
-    assert_eq!(digest(a), 0x17d92af624f2c701c1c16b78d07feff1);
+    // Logbooks store it, so it can never change: this is the start of sha256("\0\0C\0a\0").
+    assert_eq!(digest(a), 0xddca77c89488220a127e07c0be7d9be4);
     assert_eq!(
         digest(&format!("{a}{b}")),
         digest(&format!("{}{a}<testcase name='c'><skipped/></testcase>", failing("b")))
     );
-    assert_ne!(digest(&format!("{a}{b}")), digest(a));
+    for other in [format!("{a}{b}"), format!("<testsuite name='s'>{a}</testsuite>"), a.replace("/>", " file='f'/>")] {
+        assert_ne!(digest(&other), digest(a));
+    }
 }

@@ -31,6 +31,13 @@ fn references_have_general_shapes() {
         ("at file:///ci/shop/a%20b/c.js:3:9", "a b/c.js:3:9"),
         ("at f (/ci/shop/a b/c.js:3:9)", "a b/c.js:3:9"),
         ("# ./spec/a_spec.rb:5:in `block'", "spec/a_spec.rb:5"),
+        ("at A.B() in /ci/shop/My App (x)/A.cs:line 1", "My App (x)/A.cs:1"),
+        ("in /tmp failed at src/a.py:3", "src/a.py:3"),
+        ("f@/ci/shop/test/a.js:7:3", "test/a.js:7:3"),
+        ("错误：源/a.py:8", "源/a.py:8"),
+        ("in ‘src/a.c:8’", "src/a.c:8"),
+        ("at f (webpack://shop/./e2e/a.cy.js:8:20)", "e2e/a.cy.js:8:20"),
+        ("(webpack:///src/a.spec.js:8:20 <- test.js:100:3)", "src/a.spec.js:8:20"),
         ("[src/a.rs:3] app/[id]/b.ts:4", "src/a.rs:3"),
         ("❯ app/[id]/b.ts:4", "app/[id]/b.ts:4"),
         ("#x1B[1mtests/a.py#x1B[0m:7: AssertionError", "tests/a.py:7"),
@@ -51,12 +58,18 @@ fn a_location_is_never_invented() {
         "list.get(1) == x.c(2) and s[a.start:5]",
         "at node:internal/a.js:1 at ext:cli/b.js:2 at /usr/lib/c.py:3 at node_modules/d/e.js:4",
         "at org.junit.Assert.fail(Assert.java:89)",
+        "user/pw@db.example.com:5432 api.example.pl:443",
+        "package:matcher/src/expect.dart 149:31 (dart:core/list.dart:343:5) _testmain.go:47",
+        "in /else/My App/A.cs:line 12",
         "a.py:0 a.py: 5 tests/a.py::test_b",
     ];
     for text in texts {
         assert_eq!(locate("classname='shop.tests.test_cart' name='/etc/a.conf'", text), "", "{text}");
     }
-    assert_eq!(locate("classname='example.com/shop/yaml.v3'", ""), "");
+    for classname in ["example.com/shop/yaml.v3", "github.com/nats-io/nats.go", "GET /users.json", "bin/Shop.Tests.dll"]
+    {
+        assert_eq!(locate(&format!("classname='{classname}'"), ""), "");
+    }
 }
 
 #[test]
@@ -65,7 +78,29 @@ fn the_declared_file_wins_and_takes_its_line_from_the_text() {
     assert_eq!(locate("file='/ci/shop/t/a.py' line='4' col='2'", "lib/b.py:1 not/a.py:3"), "t/a.py:4:2");
     assert_eq!(locate("classname='t/a.js'", "lib/b.js:1"), "t/a.js");
     assert_eq!(locate_in("", "name='t\\a.js'", "classname='A.b'", "<failure>a.js:3</failure>"), "t\\a.js:3");
-    assert_eq!(locate("classname='GET /users.json'", "t/a.js:3"), "t/a.js:3");
+    assert_eq!(locate("classname='/robots.txt'", "t/a.js:3"), "t/a.js:3");
+    assert_eq!(locate("file='/ci/shop/a.js'", "(/ci/shop/lib/a.js:3:1)\n/ci/shop/a.js:30:1"), "a.js:30:1");
+    assert_eq!(
+        locate("classname='app/(shop)/my page.tsx'", "❯ app/(shop)/my page.tsx:8:2"),
+        "app/(shop)/my page.tsx:8:2"
+    );
+    assert_eq!(locate("file='Dockerfile'", "Dockerfile:3 DL3008"), "Dockerfile:3");
+    assert_eq!(locate("file='t/a.exs:5'", ""), "t/a.exs:5");
+    assert_eq!(locate_in("/ci", "name='/ci/src/a.py'", "classname='/ci/src/a' line='3'", "<failure/>"), "src/a.py:3");
+}
+
+#[test]
+fn the_tests_own_frame_wins_over_a_librarys_and_over_a_namesake() {
+    let frames = [
+        ("com.shop.optional.CartTest", "at java.base/java.util.Optional.get(Optional.java:143)"),
+        ("com.shop.cart.CartTest", "at com.shop.cart.Cart.add(Cart.java:50)"),
+        ("Shopping cart", "at org.assertj.core.api.Fail.fail(Fail.java:55)"),
+        ("tests.mock.CartTest", "/usr/lib/python3.11/unittest/mock.py:1369"),
+    ];
+    for (classname, frame) in frames {
+        let text = format!("{frame}\nat com.shop.CartTest.adds(CartTest.java:12)");
+        assert_eq!(locate(&format!("classname='{classname}'"), &text), "CartTest.java:12", "{frame}");
+    }
 }
 
 #[test]
@@ -83,6 +118,7 @@ fn without_one_the_result_then_the_text_then_the_suite_decide() {
     );
     assert_eq!(in_suite("", "<failure message='m.c:1'/>"), "m.c:1");
     assert_eq!(in_suite("", "<failure/><system-out>o.c:1</system-out>"), "o.c:1");
+    assert_eq!(in_suite("", "<system-out>o.c:1</system-out><failure/>"), "o.c:1");
     assert_eq!(in_suite("", "<failure>why</failure><system-out>o.c:1</system-out>"), "s.js");
     assert_eq!(locate("name='/ci/shop/t/broken.js'", "failed"), "t/broken.js");
 }

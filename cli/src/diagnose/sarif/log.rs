@@ -1,27 +1,18 @@
 //! Collects the results of one candidate for a SARIF log.
 
-use std::collections::HashMap;
 use std::mem::take;
-use std::sync::Arc;
-
-use junit_collision_core::diagnose::{MAX_MESSAGE_BYTES, path};
-use junit_collision_core::output::{Plain, TerminalFilter};
 
 use super::super::MAX_DIAGNOSTICS;
+use super::run::{Kind, References, Run, capped};
 use super::schema::Place;
 use super::{Finding, Results};
 
 #[derive(Default)]
-struct Rule {
-    id: String,
-    is_error: bool,
-}
-
-/// What a result leaves to its rule, which may come after it.
-#[derive(Default)]
-struct Unsettled {
-    rule_index: Option<usize>,
-    has_level: bool,
+struct Current {
+    finding: Finding,
+    references: References,
+    is_a_pass: bool,
+    is_located: bool,
 }
 
 pub struct Log<'r> {
@@ -31,32 +22,18 @@ pub struct Log<'r> {
     before: (usize, u64),
     says_sarif: bool,
     has_runs: bool,
-    tool: Option<Arc<str>>,
-    rules: Vec<Rule>,
-    rule: Rule,
+    run: Run,
     /// One for each result of the current run.
-    unsettled: Vec<Unsettled>,
-    result: (Finding, Unsettled),
-    is_a_pass: bool,
-    is_located: bool,
+    unsettled: Vec<References>,
+    /// The latest key of a map.
+    key: String,
+    current: Current,
 }
 
 impl<'r> Log<'r> {
     pub fn new(root: &'r [u8], results: &'r mut Results) -> Self {
-        Self {
-            root,
-            before: (results.kept.len(), results.omitted),
-            results,
-            says_sarif: false,
-            has_runs: false,
-            tool: None,
-            rules: Vec::new(),
-            rule: Rule::default(),
-            unsettled: Vec::new(),
-            result: Default::default(),
-            is_a_pass: false,
-            is_located: false,
-        }
+        let (before, (run, unsettled, key, current)) = ((results.kept.len(), results.omitted), Default::default());
+        Self { root, results, before, says_sarif: false, has_runs: false, run, unsettled, key, current }
     }
 
     /// Takes its results back unless it was read whole and is SARIF.
@@ -69,37 +46,50 @@ impl<'r> Log<'r> {
         }
     }
 
+    pub fn key(&mut self, of: Place, key: &str) {
+        if matches!(of, Place::Templates | Place::Bases) {
+            self.key = capped(key).into();
+        }
+    }
+
     pub fn text(&mut self, place: Place, text: &str) {
-        let text = (0..=MAX_MESSAGE_BYTES.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default();
-        let (finding, unsettled) = &mut self.result;
+        let (text, run, Current { finding, references, is_a_pass, is_located }) =
+            (capped(text), &mut self.run, &mut self.current);
         match place {
             Place::Version => self.says_sarif |= text.starts_with("2."),
             Place::Schema => self.says_sarif |= text.to_ascii_lowercase().contains("sarif"),
-            Place::ToolName => self.tool = Some(text.into()),
-            Place::RuleId => self.rule.id = text.into(),
-            Place::RuleLevel => self.rule.is_error = text == "error",
-            Place::ResultRuleId => finding.rule = Some(text.into()),
-            Place::Kind => self.is_a_pass = matches!(text, "pass" | "notApplicable"),
-            Place::Level => (finding.is_error, unsettled.has_level) = (text == "error", true),
-            Place::MessageText => finding.message = cleaned(text),
-            Place::MessageStandIn if finding.message.is_empty() => finding.message = cleaned(text),
-            Place::Line | Place::Column => self.number(place, text.parse().unwrap_or(0)),
-            Place::Uri if !self.is_located => {
-                let mut file = text.as_bytes().to_vec();
-                let len = path::decode_uri(&mut file);
-                finding.file = Some(path::relative(&file[..len], self.root).into());
+            Place::ToolName => run.tool = Some(text.into()),
+            Place::RuleId => {
+                run.define(Kind::RuleId, run.rules, "", text);
+                run.define(Kind::RuleIndex, 0, text, &run.rules.to_string());
             }
+            Place::RuleLevel => run.define(Kind::RuleLevel, run.rules, "", text),
+            Place::TemplateText => run.define(Kind::Template, run.rules, &self.key, text),
+            Place::ListedUri => run.define(Kind::Artifact, run.artifacts, "", text),
+            Place::BaseUri => run.define(Kind::Base, 0, &self.key, text),
+            Place::ResultRuleId => finding.rule = Some(text.into()),
+            Place::Kind => *is_a_pass = matches!(text, "pass" | "notApplicable"),
+            Place::Level => (finding.is_error, references.has_level) = (text == "error", true),
+            Place::MessageText => finding.message = text.into(),
+            Place::MessageStandIn if finding.message.is_empty() => finding.message = text.into(),
+            Place::MessageId => references.message_id = text.into(),
+            Place::Argument => references.arguments = capped(&format!("{}{text}\0", references.arguments)).into(),
+            Place::Uri if !*is_located => finding.file = Some(text.into()),
+            Place::UriBase if !*is_located => references.base = text.into(),
+            Place::Line | Place::Column => self.number(place, text.parse().unwrap_or(0)),
             _ => {}
         }
     }
 
     pub fn number(&mut self, place: Place, number: u64) {
-        let ((finding, unsettled), position) =
-            (&mut self.result, u32::try_from(number).ok().filter(|&number| number > 0));
+        let Current { finding, references, is_located, .. } = &mut self.current;
+        let position = u32::try_from(number).ok().filter(|&number| number > 0);
         match place {
-            Place::ResultRuleIndex => unsettled.rule_index = number.try_into().ok(),
-            Place::Line if !self.is_located => finding.line = position,
-            Place::Column if !self.is_located => finding.col = position,
+            Place::ResultRuleIndex => references.rule_index = Some(number),
+            _ if *is_located => {}
+            Place::ArtifactIndex => references.artifact = Some(number),
+            Place::Line => finding.line = position,
+            Place::Column => finding.col = position,
             _ => {}
         }
     }
@@ -110,53 +100,24 @@ impl<'r> Log<'r> {
 
     pub fn end_object(&mut self, place: Place) {
         match place {
-            Place::Rule if self.rules.len() < MAX_DIAGNOSTICS => self.rules.push(take(&mut self.rule)),
-            Place::Physical => self.is_located = true,
-            Place::Result => self.end_result(),
-            Place::Run => self.end_run(),
+            Place::Rule => self.run.rules += 1,
+            Place::ListedArtifact => self.run.artifacts += 1,
+            Place::Physical => self.current.is_located = true,
+            Place::Result => match take(&mut self.current) {
+                Current { is_a_pass: true, .. } => {}
+                _ if self.results.kept.len() == MAX_DIAGNOSTICS => self.results.omitted += 1,
+                Current { finding, references, .. } => {
+                    self.results.kept.push(finding);
+                    self.unsettled.push(references);
+                }
+            },
+            Place::Run => {
+                let run = take(&mut self.run);
+                for (finding, references) in self.results.kept.iter_mut().rev().zip(self.unsettled.drain(..).rev()) {
+                    run.settle(finding, &references, self.root);
+                }
+            }
             _ => {}
         }
     }
-
-    fn end_result(&mut self) {
-        let (mut finding, unsettled) = take(&mut self.result);
-        self.is_located = false;
-        if take(&mut self.is_a_pass) {
-            return;
-        }
-        if self.results.kept.len() == MAX_DIAGNOSTICS {
-            self.results.omitted += 1;
-            return;
-        }
-        if finding.message.trim_ascii().is_empty() {
-            finding.message = b"the result has no message".into();
-        }
-        finding.line = finding.line.filter(|_| finding.file.is_some());
-        finding.col = finding.line.and(finding.col);
-        self.results.kept.push(finding);
-        self.unsettled.push(unsettled);
-    }
-
-    fn end_run(&mut self) {
-        let (tool, rules) = (self.tool.take(), take(&mut self.rules));
-        let by_id: HashMap<&[u8], usize> =
-            rules.iter().enumerate().map(|(index, rule)| (rule.id.as_bytes(), index)).collect();
-        for (finding, unsettled) in self.results.kept.iter_mut().rev().zip(self.unsettled.drain(..).rev()) {
-            let index = finding.rule.as_ref().and_then(|id| by_id.get(id.as_bytes()).copied()).or(unsettled.rule_index);
-            if let Some(rule) = index.and_then(|index| rules.get(index)) {
-                finding.is_error |= rule.is_error && !unsettled.has_level;
-                finding.rule.get_or_insert_with(|| rule.id.clone());
-            }
-            finding.tool = tool.clone();
-        }
-    }
-}
-
-fn cleaned(message: &str) -> Vec<u8> {
-    let mut clean = Vec::new();
-    TerminalFilter::default().feed(message.as_bytes(), |plain| match plain {
-        Plain::Text(text) => clean.extend_from_slice(text),
-        Plain::Redraw => clean.push(b'\n'),
-    });
-    clean
 }

@@ -1,6 +1,7 @@
 //! Finds SARIF logs amid noise.
 
 mod log;
+mod run;
 mod schema;
 mod window;
 

@@ -42,8 +42,26 @@ pub enum Place {
     Region,
     Line,
     Column,
+    Arguments,
+    Argument,
+    MessageId,
+    Templates,
+    Template,
+    TemplateText,
+    UriBase,
+    ArtifactIndex,
+    Artifacts,
+    ListedArtifact,
+    ListedLocation,
+    ListedUri,
+    Bases,
+    Base,
+    BaseUri,
     Other,
 }
+
+/// Stands for every key of an object that is a map.
+const ANY: &str = "*";
 
 /// Each place, and the key under which it stands in its parent. No key means an element of an array.
 const PLACES: &[(Place, Option<&str>, Place)] = {
@@ -72,7 +90,21 @@ const PLACES: &[(Place, Option<&str>, Place)] = {
         (Result, Some("message"), Message),
         (Message, Some("text"), MessageText),
         (Message, Some("markdown"), MessageStandIn),
-        (Message, Some("id"), MessageStandIn),
+        (Message, Some("id"), MessageId),
+        (Message, Some("arguments"), Arguments),
+        (Arguments, None, Argument),
+        (Rule, Some("messageStrings"), Templates),
+        (Templates, Some(ANY), Template),
+        (Template, Some("text"), TemplateText),
+        (Artifact, Some("uriBaseId"), UriBase),
+        (Artifact, Some("index"), ArtifactIndex),
+        (Run, Some("artifacts"), Artifacts),
+        (Artifacts, None, ListedArtifact),
+        (ListedArtifact, Some("location"), ListedLocation),
+        (ListedLocation, Some("uri"), ListedUri),
+        (Run, Some("originalUriBaseIds"), Bases),
+        (Bases, Some(ANY), Base),
+        (Base, Some("uri"), BaseUri),
         (Result, Some("locations"), Locations),
         (Locations, None, Location),
         (Location, Some("physicalLocation"), Physical),
@@ -86,7 +118,8 @@ const PLACES: &[(Place, Option<&str>, Place)] = {
 
 impl Place {
     fn child(self, key: Option<&str>) -> Self {
-        let is_child = |entry: &&(Self, Option<&str>, Self)| entry.0 == self && entry.1 == key;
+        let is_child =
+            |entry: &&(Self, Option<&str>, Self)| entry.0 == self && (entry.1 == key || entry.1 == key.and(Some(ANY)));
         if self == Self::Other { self } else { PLACES.iter().find(is_child).map_or(Self::Other, |entry| entry.2) }
     }
 }
@@ -122,7 +155,7 @@ impl<'de> Visitor<'de> for Walk<'_, '_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
-        while let Some(child) = map.next_key_seed(Key(self.place))? {
+        while let Some(child) = map.next_key_seed(Key(self.to(self.place)))? {
             map.next_value_seed(self.to(child))?;
         }
         self.log.end_object(self.place);
@@ -165,9 +198,9 @@ impl<'de> Visitor<'de> for Walk<'_, '_> {
 }
 
 /// Reads a key of the object at this place, as the place of its value.
-struct Key(Place);
+struct Key<'a, 'r>(Walk<'a, 'r>);
 
-impl<'de> DeserializeSeed<'de> for Key {
+impl<'de> DeserializeSeed<'de> for Key<'_, '_> {
     type Value = Place;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Place, D::Error> {
@@ -175,7 +208,7 @@ impl<'de> DeserializeSeed<'de> for Key {
     }
 }
 
-impl Visitor<'_> for Key {
+impl Visitor<'_> for Key<'_, '_> {
     type Value = Place;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -183,6 +216,7 @@ impl Visitor<'_> for Key {
     }
 
     fn visit_str<E>(self, key: &str) -> Result<Place, E> {
-        Ok(self.0.child(Some(key)))
+        self.0.log.key(self.0.place, key);
+        Ok(self.0.place.child(Some(key)))
     }
 }
