@@ -40,8 +40,8 @@ impl Hint {
                  have the runner write one record for each test, or let harmless repeats pass with --fail-on hidden"
             }
             Self::Sources => {
-                "records in different reports often mean overlapping shards or matrix jobs; \
-                 make the shards disjoint, or use --scope dir or --scope file if your CI shows each job on its own"
+                "records in different reports often mean overlapping shards or matrix jobs; make the shards disjoint, \
+                 or if your CI shows each job on its own, name each job's directory with --scope dir, or use --scope file"
             }
             Self::Suites => {
                 "records in different suites often mean different tests with one title; \
