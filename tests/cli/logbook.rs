@@ -44,6 +44,35 @@ fn a_test_is_flaky_only_if_a_complete_run_of_the_same_tests_passed_it() {
 }
 
 #[test]
+fn a_second_record_of_the_failed_test_does_not_hide_that_it_is_flaky() {
+    // pytest-rerunfailures, a teardown error, and gotestsum, which lists failed attempts first.
+    for failed in ["aAb", "AAb", "AbA", "Aba"] {
+        let sandbox = Sandbox::new();
+        record(&sandbox, "r1", &report(failed), "1");
+        record(&sandbox, "r1", &report("ab"), "0");
+        assert_eq!(column(&sandbox.json(&["logbook", "runs"])["flaky"], "rule"), json!(["a"]), "{failed}");
+    }
+}
+
+#[test]
+fn the_digest_depends_only_on_which_tests_ran() {
+    let digest = |cases: &str| {
+        let sandbox = Sandbox::new();
+        record(&sandbox, "r1", &format!("<testsuite>{cases}</testsuite>"), "0");
+        let line: serde_json::Value = serde_json::from_slice(&fs::read(sandbox.path("runs")).unwrap()).unwrap();
+        json!([line["tests"], line["digest"]])
+    };
+    let (a, b) = ("<testcase classname='C' name='a'/>", "<testcase name='b'/>");
+    // The start of sha256("\0\0C\0a\0").
+    assert_eq!(digest(a), json!([1, "ddca77c89488220a127e07c0be7d9be4"]));
+    assert_eq!(digest(&a.replace("/>", " file='/elsewhere/f'/>")), digest(a));
+    assert_eq!(digest(&format!("{a}{b}")), digest(&format!("{b}{a}{b}<testcase name='c'><skipped/></testcase>")));
+    for other in [format!("{a}{b}"), format!("<testsuite name='s'>{a}</testsuite>"), a.replace("/>", " file='f'/>")] {
+        assert_ne!(digest(&other)[1], digest(a)[1]);
+    }
+}
+
+#[test]
 fn parallel_appends_lose_nothing_and_a_torn_line_costs_only_itself() {
     let (sandbox, big) = (Sandbox::new(), report(&"A".repeat(2000)));
     sandbox.write("runs", r#"{"version":1,"time":17"#);

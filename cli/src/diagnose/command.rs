@@ -10,7 +10,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use junit_collision_core::diagnose::{Diagnosis, Options};
+use junit_collision_core::diagnose::Diagnosis;
 use junit_collision_core::output::TerminalFilter;
 
 use super::stream::{self, Found, Taps};
@@ -27,8 +27,8 @@ const POLL: Duration = Duration::from_millis(25);
 pub fn run<'b>(
     program: &OsStr,
     arguments: &[OsString],
-    blocks: [&'b mut [u8]; 2],
-    options: Options<'_>,
+    diagnoses: [Diagnosis<'b>; 2],
+    root: &[u8],
     taps: Taps<'_>,
 ) -> Result<(u8, Vec<Found<'b>>), String> {
     let forwarding = signals::Forwarding::begin();
@@ -47,14 +47,13 @@ pub fn run<'b>(
         child.stderr.take().map(|pipe| Pipe::new(Box::new(pipe), &ended)),
     ];
     thread::scope(|scope| {
-        let read = |(pipe, block): (io::Result<Pipe<'_>>, &'b mut [u8])| {
-            let mut diagnosis = Diagnosis::new(block, options).map_err(io::Error::other)?;
+        let read = |(pipe, mut diagnosis): (io::Result<Pipe<'_>>, Diagnosis<'b>)| {
             let mut sarif = sarif::Results::default();
-            stream::read(&mut pipe?, &mut diagnosis, &mut sarif, options.root, taps)?;
+            stream::read(&mut pipe?, &mut diagnosis, &mut sarif, root, taps)?;
             Ok(Found { junit: diagnosis.finish(), sarif })
         };
         let start = |stream| thread::Builder::new().spawn_scoped(scope, move || read(stream));
-        let readers: Vec<_> = pipes.into_iter().flatten().zip(blocks).map(start).collect();
+        let readers: Vec<_> = pipes.into_iter().flatten().zip(diagnoses).map(start).collect();
         let status = child.wait();
         drop(forwarding);
         ended.get_or_init(Instant::now);

@@ -12,9 +12,9 @@ mod stream;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
-use junit_collision_core::diagnose::{Diagnosis, Options};
+use junit_collision_core::diagnose::{Diagnosis, Options, Test};
 use raw::RawOutput;
 pub use report::{Diagnostic, Report};
 use stream::{Found, Taps};
@@ -38,12 +38,21 @@ pub fn run(args: &DiagnoseArgs) -> Result<u8, String> {
     };
     let raw = Mutex::new(RawOutput::default());
     let taps = Taps { raw: &raw, tee: args.tee, progress: &progress };
+    let tests = Mutex::new(logbook::TestSet::default());
+    let add_test = |test: Test<'_>| tests.lock().unwrap_or_else(PoisonError::into_inner).add(test);
     let (mut block, mut second_block) = (block::map(BLOCK_BYTES)?, None);
+    let start = |block| {
+        let mut diagnosis = Diagnosis::new(block, options).map_err(|error| error.to_string())?;
+        if args.logbook.is_some() {
+            diagnosis.on_test(&add_test);
+        }
+        Ok::<_, String>(diagnosis)
+    };
     let (exit_code, found) = match &args.job {
-        Job::Captured { files, exit_code } => (*exit_code, read_files(files, &mut block, options, taps)?),
+        Job::Captured { files, exit_code } => (*exit_code, read_files(files, start(&mut block)?, options.root, taps)?),
         Job::Command { program, arguments } => {
-            let blocks = [&mut block[..], &mut second_block.insert(block::map(BLOCK_BYTES)?)[..]];
-            command::run(program, arguments, blocks, options, taps)?
+            let diagnoses = [start(&mut block)?, start(second_block.insert(block::map(BLOCK_BYTES)?))?];
+            command::run(program, arguments, diagnoses, options.root, taps)?
         }
     };
     drop(progress);
@@ -52,11 +61,13 @@ pub fn run(args: &DiagnoseArgs) -> Result<u8, String> {
         Job::Command { program, arguments } => Some(command::spelled(program, arguments)),
         Job::Captured { .. } => None,
     };
-    let raw = raw.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
+    let raw = raw.into_inner().unwrap_or_else(PoisonError::into_inner);
     let mut report = Report::new(&found, raw, exit_code, args.tool.as_deref(), reproduce_cmd);
     completion::complete_paths(&mut report.diagnostics, &root);
     // Neither failing may cost the other.
-    let logged = args.logbook.as_ref().map_or(Ok(()), |(path, revision)| logbook::append(path, revision, &report));
+    let logged = args.logbook.as_ref().map_or(Ok(()), |(path, revision)| {
+        logbook::append(path, revision, &report, &tests.lock().unwrap_or_else(PoisonError::into_inner))
+    });
     stdout::write(|out| match args.format {
         Format::Text => render::text(out, &report, stdout::colour()),
         Format::Json => render::json(out, &report),
@@ -78,14 +89,13 @@ fn absolute_root(root: &Path) -> Result<PathBuf, String> {
 
 fn read_files<'b>(
     files: &[PathBuf],
-    block: &'b mut [u8],
-    options: Options<'_>,
+    mut diagnosis: Diagnosis<'b>,
+    root: &[u8],
     taps: Taps<'_>,
 ) -> Result<Vec<Found<'b>>, String> {
-    let mut diagnosis = Diagnosis::new(block, options).map_err(|error| error.to_string())?;
     let mut sarif = sarif::Results::default();
     for file in files {
-        let mut read = |input: &mut dyn Read| stream::read(input, &mut diagnosis, &mut sarif, options.root, taps);
+        let mut read = |input: &mut dyn Read| stream::read(input, &mut diagnosis, &mut sarif, root, taps);
         let result = if file.as_os_str() == "-" {
             read(&mut io::stdin().lock())
         } else {

@@ -57,8 +57,6 @@ pub struct Report<'a> {
     pub reproduce_cmd: Option<String>,
     /// A JUnit report accounts for the job's outcome, and every failure in it is listed.
     pub is_complete: bool,
-    pub tests_run: u64,
-    pub tests_digest: u128,
 }
 
 impl<'a> Report<'a> {
@@ -100,8 +98,6 @@ impl<'a> Report<'a> {
             omitted,
             reproduce_cmd,
             is_complete: has_report && !is_cut_off && !unexplained && omitted == 0 && exit_code < FIRST_SIGNAL_STATUS,
-            tests_run: found.iter().map(|found| found.junit.tests_run).sum(),
-            tests_digest: found.iter().fold(0, |sum, found| sum.wrapping_add(found.junit.tests_digest)),
             diagnostics,
         }
     }

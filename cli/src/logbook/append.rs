@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use serde::{Serialize, Serializer};
 use serde_json_core::str::EscapedStr;
 
-use super::VERSION;
+use super::{TestSet, VERSION};
 use crate::diagnose::{Diagnostic, Report};
 use crate::shown::{json_content, quoted_path};
 
@@ -53,7 +53,7 @@ fn class<'a>(diagnostic: &'a Diagnostic<'_>) -> Class<'a> {
     Class { tool: Text(diagnostic.tool.as_bytes()), rule, file, classname }
 }
 
-pub fn append(path: &Path, revision: &str, report: &Report<'_>) -> Result<(), String> {
+pub fn append(path: &Path, revision: &str, report: &Report<'_>, tests: &TestSet) -> Result<(), String> {
     let line = Line {
         version: VERSION,
         time: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs()),
@@ -62,8 +62,8 @@ pub fn append(path: &Path, revision: &str, report: &Report<'_>) -> Result<(), St
         ok: report.exit_code == 0,
         exit_code: report.exit_code,
         complete: report.is_complete,
-        tests: report.tests_run,
-        digest: &format!("{:032x}", report.tests_digest),
+        tests: tests.count,
+        digest: &format!("{:032x}", tests.digest),
         diagnostics: &report.diagnostics.iter().map(class).collect::<Vec<_>>(),
     };
     let mut json = vec![0; 4 << 10];

@@ -2,6 +2,7 @@
 
 mod append;
 mod history;
+mod test_set;
 
 use std::fs::File;
 use std::io::{self, BufReader, Write};
@@ -9,6 +10,7 @@ use std::io::{self, BufReader, Write};
 pub use append::append;
 pub use history::History;
 use history::Test;
+pub use test_set::TestSet;
 
 use crate::args::LogbookArgs;
 use crate::shown::{Quoted, counted, quoted_path};

@@ -1,13 +1,14 @@
 //! Turns what the reader finds in a log into failures.
 
-use sha2::{Digest, Sha256};
-
 use super::excerpt::{Excerpt, Lines};
 use super::failures::{Failure, FailureList};
 use super::locator::{Channel, Locator};
 use super::subject::{Place, Subject};
 use super::suites::Suites;
-use super::{MAX_DETAIL_BYTES, MAX_MESSAGE_BYTES, MAX_NAME_BYTES, MAX_PATH_BYTES, Options, Outcome, path, reference};
+use super::{
+    MAX_DETAIL_BYTES, MAX_MESSAGE_BYTES, MAX_NAME_BYTES, MAX_PATH_BYTES, OnTest, Options, Outcome, Test, path,
+    reference,
+};
 use crate::bytes::{carve, trim_end, whole_chars};
 use crate::junit::{Attribute, Case, Problem, Role, Status, Visitor};
 use crate::xml::Fault;
@@ -60,7 +61,7 @@ pub(super) struct Gatherer<'b> {
     has_report: bool,
     omitted: u64,
     tests_run: u64,
-    tests_digest: u128,
+    pub(super) on_test: Option<OnTest<'b>>,
 }
 
 impl<'b> Gatherer<'b> {
@@ -89,13 +90,13 @@ impl<'b> Gatherer<'b> {
             has_report: false,
             omitted: 0,
             tests_run: 0,
-            tests_digest: 0,
+            on_test: None,
         }
     }
 
     pub(super) fn into_outcome(self, has_unclosed_report: bool) -> Outcome<'b> {
-        let Self { has_report, omitted, tests_run, tests_digest, .. } = self;
-        Outcome { view: self.list.into_view(), has_report, has_unclosed_report, omitted, tests_run, tests_digest }
+        let Self { has_report, omitted, tests_run, .. } = self;
+        Outcome { view: self.list.into_view(), has_report, has_unclosed_report, omitted, tests_run }
     }
 
     fn begin_subject(&mut self) {
@@ -156,15 +157,16 @@ impl<'b> Gatherer<'b> {
     }
 
     fn count_test(&mut self) {
-        let (Subject { name, classname, own, .. }, suite) = (&self.subject, self.suites.text(self.suites.top().name));
-        // Outside the root, a path may differ from one machine to the next.
-        let file = Some(path::relative(own.file.exact(), self.root.exact())).filter(|file| !path::is_absolute(file));
-        let parts = [suite, file.unwrap_or_default(), classname.exact(), name.exact()];
-        let digest: [u8; 32] =
-            parts.iter().fold(Sha256::new(), |hash, part| hash.chain_update(part).chain_update([0])).finalize().into();
-        self.tests_digest =
-            self.tests_digest.wrapping_add(u128::from_be_bytes(digest.first_chunk().copied().unwrap_or_default()));
         self.tests_run += 1;
+        let Some(on_test) = self.on_test else { return };
+        let Subject { name, classname, own, .. } = &self.subject;
+        let file = path::relative(own.file.exact(), self.root.exact());
+        on_test(Test {
+            suite: self.suites.text(self.suites.top().name),
+            file: if path::is_absolute(file) { &[] } else { file },
+            classname: classname.exact(),
+            name: name.exact(),
+        });
     }
 
     /// Where the value of an attribute is kept, unless it is a message.

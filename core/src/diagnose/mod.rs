@@ -61,6 +61,23 @@ impl Default for Options<'_> {
     }
 }
 
+/// A case that ran. An absent part is empty.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Test<'a> {
+    /// The nearest suite's name.
+    pub suite: &'a [u8],
+    /// Its `file` attribute, relative to the root. Empty if outside the root, where paths differ between machines.
+    pub file: &'a [u8],
+    /// Its `classname`.
+    pub classname: &'a [u8],
+    /// Its `name`.
+    pub name: &'a [u8],
+}
+
+/// What [`Diagnosis::on_test`] takes.
+pub type OnTest<'a> = &'a (dyn Fn(Test<'_>) + Sync);
+
 /// Reads a job's output. See the [module](self) for an example.
 pub struct Diagnosis<'b> {
     tokenizer: Tokenizer<'b>,
@@ -88,6 +105,11 @@ impl<'b> Diagnosis<'b> {
         let tokenizer = Tokenizer::new(carve(&mut block, 8 << 10), Policy::Salvage, 0);
         let frames = carve(&mut block, MAX_FRAMES);
         Ok(Self { tokenizer, reader: Reader::new(Gatherer::new(block, options), Policy::Salvage, frames) })
+    }
+
+    /// From now on, calls `on_test` for each case that was not skipped, even if its report turns out to be cut off.
+    pub fn on_test(&mut self, on_test: OnTest<'b>) {
+        self.reader.visitor.on_test = Some(on_test);
     }
 
     /// Reads the next chunk. Chunks may be cut anywhere, and may hold anything.
@@ -124,9 +146,6 @@ pub struct Outcome<'b> {
     pub omitted: u64,
     /// Cases that were not skipped.
     pub tests_run: u64,
-    /// Of those cases, in any order: the wrapping sum of the first 16 bytes, big-endian, of the SHA-256 of
-    /// the nearest suite's name, a relative `file`, `classname` and `name`, each followed by a zero byte.
-    pub tests_digest: u128,
 }
 
 impl<'b> Outcome<'b> {

@@ -130,20 +130,3 @@ fn failures_past_the_cap_are_counted() {
     let log = format!("<testsuite>{}</testsuite>", failing("a").repeat(25));
     assert_eq!(diagnosed(log.as_bytes(), "", WHOLE, |outcome| (outcome.failures().count(), outcome.omitted)), (20, 5));
 }
-
-#[test]
-fn the_digest_depends_only_on_which_tests_ran() {
-    let digest = |cases: &str| {
-        diagnosed(format!("<testsuite>{cases}</testsuite>").as_bytes(), "", WHOLE, |outcome| outcome.tests_digest)
-    };
-    let (a, b) = ("<testcase classname='C' name='a'/>", "<testcase name='b'/>");
-    // Logbooks store it, so it can never change: this is the start of sha256("\0\0C\0a\0").
-    assert_eq!(digest(a), 0xddca77c89488220a127e07c0be7d9be4);
-    assert_eq!(
-        digest(&format!("{a}{b}")),
-        digest(&format!("{}{a}<testcase name='c'><skipped/></testcase>", failing("b")))
-    );
-    for other in [format!("{a}{b}"), format!("<testsuite name='s'>{a}</testsuite>"), a.replace("/>", " file='f'/>")] {
-        assert_ne!(digest(&other), digest(a));
-    }
-}

@@ -53,11 +53,8 @@ pub fn diagnosed<T>(log: &[u8], root: &str, chunk: usize, look: impl FnOnce(Outc
 
 /// Everything that an outcome says.
 pub fn described(outcome: Outcome<'_>) -> String {
-    let Outcome { has_report, has_unclosed_report, omitted, tests_run, tests_digest, .. } = outcome;
-    format!(
-        "{:?}",
-        (has_report, has_unclosed_report, omitted, tests_run, tests_digest, outcome.failures().collect::<Vec<_>>())
-    )
+    let Outcome { has_report, has_unclosed_report, omitted, tests_run, .. } = outcome;
+    format!("{:?}", (has_report, has_unclosed_report, omitted, tests_run, outcome.failures().collect::<Vec<_>>()))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
