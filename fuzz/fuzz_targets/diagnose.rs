@@ -2,8 +2,10 @@
 #![no_main]
 
 use std::io::{self, Read};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use junit_collision_check::diagnose_to_json;
+use junit_collision_core::diagnose::{Diagnosis, Options, Test};
 use junit_collision_fuzz::fingerprint;
 use junit_collision_fuzz::support::{WHOLE, described, diagnosed};
 use serde_json::Value;
@@ -29,9 +31,24 @@ fn result(log: &[u8], chunk: usize) -> Value {
     result
 }
 
+/// However a stream ends, it leaves nothing behind that changes the next.
+fn check_two_streams(log: &[u8], tests_run: u64) {
+    let seen = AtomicU64::new(0);
+    let count = |_: Test<'_>| _ = seen.fetch_add(1, Ordering::Relaxed);
+    let mut block = vec![0; Diagnosis::MIN_BLOCK];
+    let mut diagnosis = Diagnosis::new(&mut block, Options::default()).unwrap();
+    diagnosis.on_test(&count);
+    diagnosis.feed(log);
+    diagnosis.next_stream();
+    diagnosis.feed(log);
+    assert_eq!([diagnosis.finish().tests_run, seen.load(Ordering::Relaxed)], [2 * tests_run; 2]);
+}
+
 libfuzzer_sys::fuzz_target!(|log: &[u8]| {
     let chunk = 1 + fingerprint(log) % 67;
-    assert_eq!(diagnosed(log, "/ci", chunk, described), diagnosed(log, "/ci", WHOLE, described));
+    let (description, tests_run) = diagnosed(log, "/ci", WHOLE, |outcome| (described(outcome), outcome.tests_run));
+    assert_eq!(diagnosed(log, "/ci", chunk, described), description);
+    check_two_streams(log, tests_run);
 
     let whole = result(log, WHOLE);
     assert_eq!(result(log, chunk), whole);

@@ -2,29 +2,41 @@
 //! Its declarations and encodings are what reaches xmlparser and encoding_rs.
 #![no_main]
 
-use junit_collision_core::audit::{Identity, Options};
+use junit_collision_core::audit::{Colour, FailOn, Identity, Options, Results};
 use junit_collision_core::xml::Policy;
 use junit_collision_fuzz::support::{WHOLE, json_of, tokenize};
 use junit_collision_fuzz::{audited, fingerprint};
+
+fn outputs(results: &Results<'_>) -> (serde_json::Value, Vec<u8>) {
+    let mut text = Vec::new();
+    let mut keep = |bytes: &[u8]| {
+        text.extend_from_slice(bytes);
+        Ok(())
+    };
+    results.write_text(&mut keep, Colour::Off).unwrap();
+    (json_of(results), text)
+}
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let dice = fingerprint(input);
     let sizes = [1 + dice % 3, dice % 97, 1 + dice % 11];
     let identity =
         [Identity::CLASS_NAME, Identity::SUITE_CLASS_NAME, Identity::GITLAB, Identity::TESTRAIL][dice / 3 % 4];
-    let mut options = Options { identity, ..Options::default() };
+    let fail_on = [FailOn::Any, FailOn::Conflict, FailOn::Hidden][dice / 13 % 3];
+    let mut options = Options { identity, fail_on, ..Options::default() };
     if dice.is_multiple_of(5) {
         let limits = &mut options.limits;
         (limits.max_identity_chars, limits.max_memory) = (1 + dice as u32 % 23, 2048 + dice as u64 % 1999);
         (limits.max_file_bytes, limits.max_total_bytes) = (dice as u64 % 1009, dice as u64 % 1013);
+        limits.max_cases = 1 + dice as u64 % 7;
     }
     let [lenient, strict] = [false, true].map(|strict| {
-        let run = |sizes: &[usize]| audited(Options { strict, ..options }, input, sizes, |results| json_of(results));
+        let run = |sizes: &[usize]| audited(Options { strict, ..options }, input, sizes, |results| outputs(results));
         let whole = run(&[WHOLE]);
         assert_eq!(run(&sizes), whole);
         whole
     });
-    assert!(strict["status"] == "invalid" || strict == lenient);
+    assert!(strict.0["status"] == "invalid" || strict == lenient);
 
     let policy = if dice.is_multiple_of(2) { Policy::Strict } else { Policy::Lenient };
     assert_eq!(tokenize(input, policy, sizes[2]), tokenize(input, policy, WHOLE));

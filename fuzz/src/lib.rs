@@ -8,7 +8,7 @@ pub mod support;
 
 use std::cell::RefCell;
 
-use junit_collision_core::audit::{Audit, Options, Results};
+use junit_collision_core::audit::{Audit, Options, Origin, Results};
 
 /// Turns the fuzzer's bytes into decisions. Once they run out, every choice is the first.
 pub struct Choices<'a>(pub &'a [u8]);
@@ -44,7 +44,8 @@ pub fn audited<T>(options: Options, input: &[u8], sizes: &[usize], look: impl Fn
     thread_local!(static BLOCK: RefCell<Vec<u8>> = RefCell::new(vec![0; 16 << 20]));
     BLOCK.with_borrow_mut(|block| {
         let (mut audit, mut rest) = (Audit::new(block, options).unwrap(), input);
-        let mut report = audit.report("a.xml");
+        let mut report =
+            audit.report_from(Origin { source: b"a.xml", directory: None, optional: input.len() % 2 == 1 });
         for &size in sizes.iter().cycle() {
             report.feed(rest.split_off(..size.min(rest.len())).unwrap());
             if rest.is_empty() {

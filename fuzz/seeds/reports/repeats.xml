@@ -1,0 +1,1 @@
+<testsuites><testsuite name="s" hostname="h"><testcase name="a" file="f"><flakyFailure/></testcase><testcase name="a" file="g" error=""/><testcase name="b"/><testcase name="b"/></testsuite><testsuite name="s" hostname="i"><testcase name="a"><failure/><system-out/><system-out/><system-err/></testcase></testsuite></testsuites>

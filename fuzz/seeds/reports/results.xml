@@ -1,0 +1,1 @@
+<testsuite><testcase name="a"><failure/><error/></testcase><testcase name="b"><skipped type="todo"/><failure/></testcase><testcase name="c" status="error"><properties><property name="testrail_case_field" value="custom_automation_id:i"/></properties></testcase><testcase name="d" custom_automation_id=" "/></testsuite>
