@@ -52,7 +52,7 @@ impl RawOutput {
     pub fn add(&mut self, chunk: &[u8], filter: &mut TerminalFilter) {
         // One stream must not draw over what the other wrote.
         let writer = std::ptr::from_ref(filter).addr();
-        if std::mem::replace(&mut self.writer, writer) != writer {
+        if !chunk.is_empty() && std::mem::replace(&mut self.writer, writer) != writer {
             self.line_start = self.recent.len();
         }
         filter.feed(chunk, |plain| match plain {
