@@ -17,8 +17,9 @@ size=$(wc -c <"$work/git/bin/junit-collision-check")
 echo "the stripped CLI has $size bytes"
 [ "$size" -le $((1 << 20)) ]
 
-cargo package --quiet --locked --workspace
-for crate in target/package/junit-collision-{core,check}-*.crate; do
+# Cargo caches the packaged core by this folder's path and the version, so a fixed folder would verify against old code.
+cargo package --quiet --locked --workspace --target-dir "$work/target"
+for crate in "$work"/target/package/junit-collision-{core,check}-*.crate; do
     tar xzf "$crate" -C "$work"
 done
 cargo install --quiet --path "$work"/junit-collision-check-*/ --root "$work/packaged" \
