@@ -8,8 +8,7 @@ use junit_collision_core::audit::{Code, Group, Options, Results};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::search::unreadable;
-use crate::shown::quoted_path;
+use crate::shown::{quoted_path, unreadable};
 
 #[derive(Deserialize)]
 struct Stored {

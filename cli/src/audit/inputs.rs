@@ -11,7 +11,7 @@ use foldhash::fast::RandomState;
 use junit_collision_core::audit::Scope;
 
 use super::search::{self, FileId, Hidden};
-use crate::shown::quoted_path;
+use crate::shown::{quoted_path, unreadable};
 
 const STDIN: &str = "-";
 /// More arguments than this come from a shell's wildcard. Looking each one up before it is opened would catch no
@@ -125,11 +125,11 @@ impl Inputs {
         match fs::metadata(argument) {
             Ok(metadata) => self.add_path(argument, &metadata, Hidden::Include)?,
             Err(error) if !search::has_wildcard(argument.as_os_str()) => {
-                return Err(search::unreadable(argument, &error));
+                return Err(unreadable(argument, &error));
             }
             Err(_) => {
                 for path in search::glob(argument)? {
-                    let metadata = fs::metadata(&path).map_err(|error| search::unreadable(&path, &error))?;
+                    let metadata = fs::metadata(&path).map_err(|error| unreadable(&path, &error))?;
                     self.add_path(&path, &metadata, Hidden::Skip)?;
                 }
             }
@@ -150,7 +150,7 @@ impl Inputs {
             if !is_xml(&file) {
                 return Ok(());
             }
-            let metadata = search::metadata(entry).map_err(|error| search::unreadable(&file, &error))?;
+            let metadata = search::metadata(entry).map_err(|error| unreadable(&file, &error))?;
             self.add_file(&file, Some(&metadata), Some(path))
         };
         search::walk(path, hidden, |_| (), on_file)
@@ -170,7 +170,7 @@ impl Inputs {
     fn name_directory(&mut self, directory: &Path) -> Result<Rc<Path>, String> {
         let tidied: PathBuf = without_dot(directory).components().collect();
         let directory = if tidied.as_os_str().is_empty() { ".".into() } else { tidied };
-        let metadata = fs::metadata(&directory).map_err(|error| search::unreadable(&directory, &error))?;
+        let metadata = fs::metadata(&directory).map_err(|error| unreadable(&directory, &error))?;
         Ok(Rc::clone(self.directories.entry(FileId::of(&directory, &metadata)).or_insert_with(|| directory.into())))
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 
-use crate::shown::quoted_path;
+use crate::shown::unreadable;
 
 /// Equal for all paths that lead to one file.
 #[derive(PartialEq, Eq, Hash)]
@@ -31,10 +31,6 @@ impl FileId {
 pub enum Hidden {
     Include,
     Skip,
-}
-
-pub fn unreadable(path: &Path, error: &io::Error) -> String {
-    format!("cannot read {}: {error}", quoted_path(path))
 }
 
 /// The metadata of what `entry` leads to.

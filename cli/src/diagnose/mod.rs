@@ -21,7 +21,7 @@ use stream::{Found, Taps};
 
 use crate::args::{DiagnoseArgs, Format, Job};
 use crate::progress::Progress;
-use crate::shown::quoted_path;
+use crate::shown::{quoted_path, unreadable};
 use crate::{block, logbook, stdout};
 
 /// Diagnostics past this many are only counted.
@@ -101,7 +101,7 @@ fn read_files<'b>(
         } else {
             File::open(file).and_then(|mut f| read(&mut f))
         };
-        result.map_err(|error| format!("cannot read {}: {error}", quoted_path(file)))?;
+        result.map_err(|error| unreadable(file, &error))?;
         diagnosis.next_stream();
     }
     Ok(vec![Found { junit: diagnosis.finish(), sarif }])

@@ -34,7 +34,10 @@ pub fn json(out: &mut impl Write, report: &Report<'_>) -> io::Result<()> {
             ("detail", diagnostic.detail),
             ("reproduce_cmd", report.reproduce_cmd.as_deref().map(str::as_bytes)),
             ("output", output.map(|output| &output.text[..])),
-            ("output_path", output.and_then(|output| output.path()).map(|path| path.as_os_str().as_encoded_bytes())),
+            (
+                "output_path",
+                output.and_then(|output| output.path.as_deref()).map(|path| path.as_os_str().as_encoded_bytes()),
+            ),
             ("file", diagnostic.file.as_deref()),
         ];
         for (key, text) in texts {
@@ -106,10 +109,11 @@ fn finding(diagnostic: &Diagnostic<'_>, max_output_lines: usize) -> Finding {
     let texts = [if repeated { &[][..] } else { &diagnostic.message }, detail];
     let mut lines: Vec<String> = texts.into_iter().filter(|text| !text.is_empty()).flat_map(shown::lines).collect();
     if let Some(output) = diagnostic.output.as_ref().filter(|output| !output.text.is_empty()) {
-        let left_out = shown::lines(&output.text).count().saturating_sub(max_output_lines);
-        lines.extend(output.path().map(|path| format!("all its output is in {}", shown::quoted_path(path))));
+        let all: Vec<String> = shown::lines(&output.text).collect();
+        let left_out = all.len().saturating_sub(max_output_lines);
+        lines.extend(output.path.as_deref().map(|path| format!("all its output is in {}", shown::quoted_path(path))));
         lines.extend((left_out > 0).then(|| format!("[{} left out]", counted(left_out, "line"))));
-        lines.extend(shown::lines(&output.text).skip(left_out));
+        lines.extend(all.into_iter().skip(left_out));
     }
     let rule = diagnostic.rule.filter(|rule| !rule.is_empty()).unwrap_or(diagnostic.tool.as_bytes());
     let location = |file: &[u8]| Location {

@@ -1,13 +1,11 @@
 //! Puts what was found together as the job's diagnostics.
 
 use std::borrow::Cow;
-use std::path::Path;
 
 use junit_collision_core::diagnose::Failure;
-use tempfile::TempPath;
 
 use super::MAX_DIAGNOSTICS;
-use super::raw::RawOutput;
+use super::raw::{Excerpt, RawOutput};
 use super::stream::Found;
 
 const DEFAULT_TOOL: &str = "test";
@@ -27,19 +25,7 @@ pub struct Diagnostic<'a> {
     pub line: Option<u32>,
     pub col: Option<u32>,
     /// Present only for the raw fallback.
-    pub output: Option<Output>,
-}
-
-pub struct Output {
-    pub text: Vec<u8>,
-    pub truncated: bool,
-    path: Option<TempPath>,
-}
-
-impl Output {
-    pub fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
-    }
+    pub output: Option<Excerpt>,
 }
 
 impl Diagnostic<'_> {
@@ -128,7 +114,7 @@ fn of_raw(tool: &str, raw: RawOutput, exit_code: u8, is_cut_off: bool, has_repor
         tool,
         is_warning: exit_code == 0,
         message: format!("the job ended with status {exit_code}, and {reason}").into_bytes().into(),
-        output: Some(Output { text: excerpt.text, truncated: excerpt.truncated, path: excerpt.path }),
+        output: Some(excerpt),
         ..Diagnostic::default()
     }
 }

@@ -1,6 +1,6 @@
 //! Reads a logbook, and finds the tests that flip or recur.
 
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::io::{self, BufRead};
 
 use serde::Deserialize;
@@ -126,10 +126,10 @@ impl History {
         for id in self.tests.keys().collect::<BinaryHeap<_>>().into_sorted_vec() {
             let Failures { file, batches, .. } = &self.tests[id];
             let in_order = batches.iter().collect::<BinaryHeap<_>>().into_sorted_vec();
-            let (mut revisions, mut seen) = (Vec::new(), HashMap::new());
+            let (mut revisions, mut seen) = (Vec::new(), HashSet::new());
             for runs in in_order.chunk_by(|a, b| a.0 == b.0) {
                 let (batch, complete) = (&self.batches[runs[0].0], runs.iter().filter(|run| run.1).count());
-                if picks(batch, complete as u64) && seen.insert(batch.revision.as_bytes(), runs[0].0).is_none() {
+                if picks(batch, complete as u64) && seen.insert(batch.revision.as_bytes()) {
                     revisions.push(batch.revision.as_str());
                 }
             }

@@ -13,7 +13,7 @@ use history::Test;
 pub use test_set::TestSet;
 
 use crate::args::LogbookArgs;
-use crate::shown::{Quoted, counted, quoted_path};
+use crate::shown::{Quoted, counted, unreadable};
 use crate::stdout;
 
 /// The version of the lines that are written. Every earlier one must stay readable.
@@ -22,7 +22,7 @@ const VERSION: u32 = 1;
 pub fn run(args: &LogbookArgs) -> Result<u8, String> {
     let history = File::open(&args.file)
         .and_then(|file| History::read(BufReader::new(file)))
-        .map_err(|error| format!("cannot read {}: {error}", quoted_path(&args.file)))?;
+        .map_err(|error| unreadable(&args.file, &error))?;
     stdout::write(|out| if args.json { history.write_json(out) } else { history.write_text(out) })?;
     Ok(0)
 }

@@ -105,9 +105,7 @@ fn merit(file: &[u8], reference: &Reference<'_>, clues: &Clues<'_>) -> Option<Me
     match clues.declared_file {
         Some(declared) if path::same(file, declared) => return Some(Merit::Declared),
         _ if path::in_dependency(file) => return None,
-        Some(declared) if path::ends_with(file, declared) || path::ends_with(declared, file) => {
-            return Some(Merit::NearlyDeclared);
-        }
+        Some(declared) if path::may_be_same(file, declared) => return Some(Merit::NearlyDeclared),
         _ if !reference.is_evident => return None,
         _ => {}
     }

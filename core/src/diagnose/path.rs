@@ -103,6 +103,11 @@ pub fn ends_with(path: &[u8], end: &[u8]) -> bool {
     })
 }
 
+/// Whether one of the two is the end of the other, so that they may name one file.
+pub(super) fn may_be_same(a: &[u8], b: &[u8]) -> bool {
+    ends_with(a, b) || ends_with(b, a)
+}
+
 /// `path` relative to `root` if it is below it, and without a leading `./`.
 pub fn relative<'a>(path: &'a [u8], mut root: &[u8]) -> &'a [u8] {
     let has_root = !root.is_empty();

@@ -73,10 +73,9 @@ impl Subject<'_> {
         let (suite, Self { name, own, result, .. }) = (suites.top(), self);
         let referenced = chosen.map(|(file, choice)| (file, Some(choice.line), (choice.col > 0).then_some(choice.col)));
         let declared = self.declared_file(suites.text(suite.name), root);
-        let same_file = |a, b| path::ends_with(a, b) || path::ends_with(b, a);
         let result_file = path::relative(result.file.exact(), root);
         let by_attributes = declared.map(|(file, _)| {
-            let applies = result.line.is_some() && (result_file.is_empty() || same_file(file, result_file));
+            let applies = result.line.is_some() && (result_file.is_empty() || path::may_be_same(file, result_file));
             if applies { (file, result.line, result.col) } else { (file, own.line, own.col) }
         });
         match (declared, referenced) {
@@ -89,8 +88,9 @@ impl Subject<'_> {
             _ => {}
         }
         if !result_file.is_empty() {
-            let in_it = referenced
-                .filter(|(file, ..)| result.line.is_none() && same_file(result_file, path::relative(file, root)));
+            let in_it = referenced.filter(|(file, ..)| {
+                result.line.is_none() && path::may_be_same(result_file, path::relative(file, root))
+            });
             return Some(
                 in_it.map_or((result_file, result.line, result.col), |(_, line, col)| (result_file, line, col)),
             );
