@@ -88,17 +88,20 @@ pub(crate) fn is_blank(text: &[u8]) -> bool {
 #[derive(Default)]
 pub(crate) struct Buffer<'b> {
     memory: &'b mut [u8],
-    len: usize,
+    /// So narrow that adding a length to it cannot overflow, which saves a test in each push.
+    len: u32,
 }
 
 impl<'b> Buffer<'b> {
+    #[inline(always)]
     pub(crate) fn new(memory: &'b mut [u8]) -> Self {
-        Self { memory, len: 0 }
+        let usable = memory.len().min(u32::MAX as usize);
+        Self { memory: memory.get_mut(..usable).unwrap_or_default(), len: 0 }
     }
 
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn len(&self) -> usize {
-        self.len
+        self.len as usize
     }
 
     #[cfg_attr(for_speed, inline(always))]
@@ -108,29 +111,36 @@ impl<'b> Buffer<'b> {
 
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn room(&self) -> usize {
-        self.memory.len().saturating_sub(self.len)
+        self.memory.len().saturating_sub(self.len())
     }
 
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn bytes(&self) -> &[u8] {
-        head(self.memory, self.len)
+        head(self.memory, self.len())
     }
 
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
-        self.memory.get_mut(..self.len).unwrap_or_default()
+        self.memory.get_mut(..self.len as usize).unwrap_or_default()
     }
 
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn last(&self) -> Option<u8> {
-        self.memory.get(self.len.wrapping_sub(1)).copied()
+        self.memory.get(self.len().wrapping_sub(1)).copied()
     }
 
     /// Appends all of `bytes` or, for lack of room, none.
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn push(&mut self, bytes: &[u8]) -> Option<()> {
-        self.memory.get_mut(self.len..)?.get_mut(..bytes.len())?.copy_from_slice(bytes);
-        self.len += bytes.len();
+        self.push_start(bytes, bytes.len())
+    }
+
+    /// The same for the first `len` of `bytes`. It copies all of them, which takes no call if their number is constant.
+    #[cfg_attr(for_speed, inline(always))]
+    pub(crate) fn push_start(&mut self, bytes: &[u8], len: usize) -> Option<()> {
+        let start = self.len();
+        self.memory.get_mut(start..start.wrapping_add(bytes.len()))?.copy_from_slice(bytes);
+        self.len = (start + len.min(bytes.len())) as u32;
         Some(())
     }
 
@@ -142,13 +152,13 @@ impl<'b> Buffer<'b> {
 
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn truncate(&mut self, len: usize) {
-        self.len = self.len.min(len);
+        self.len = self.len().min(len) as u32;
     }
 
     /// Removes everything from `start` on, and returns it.
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn split_off(&mut self, start: usize) -> &[u8] {
-        let end = self.len;
+        let end = self.len();
         self.truncate(start);
         tail(head(self.memory, end), start)
     }
@@ -170,11 +180,11 @@ impl<'b> Buffer<'b> {
                 to.set(from.get());
             }
         }
-        self.len = bytes.len() - count;
+        self.len = (bytes.len() - count) as u32;
     }
 
     /// The contents, and the unused memory after them.
     pub(crate) fn into_parts(mut self) -> (&'b mut [u8], &'b mut [u8]) {
-        (carve(&mut self.memory, self.len), self.memory)
+        (carve(&mut self.memory, self.len as usize), self.memory)
     }
 }

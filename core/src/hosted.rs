@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::string::ToString;
 
@@ -106,8 +106,7 @@ impl Results<'_> {
     }
 }
 
-fn write_to(output: impl Write, write: impl FnOnce(&mut dyn Sink) -> Result<(), SinkError>) -> io::Result<()> {
-    let mut output = BufWriter::with_capacity(CHUNK_BYTES, output);
+fn write_to(mut output: impl Write, write: impl FnOnce(&mut dyn Sink) -> Result<(), SinkError>) -> io::Result<()> {
     let mut cause = None;
     let written = write(&mut |bytes: &[u8]| {
         cause = output.write_all(bytes).err();

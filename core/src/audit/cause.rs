@@ -120,8 +120,7 @@ impl From<Problem> for Cause {
 
 impl Cause {
     /// What a valid report can show any number of times, and fails the audit by.
-    pub(super) const HIDDEN: [Self; 4] =
-        [Self::SuiteFailure, Self::FailedByAttribute, Self::CouldNotRun, Self::Interrupted];
+    const HIDDEN: [Self; 4] = [Self::SuiteFailure, Self::FailedByAttribute, Self::CouldNotRun, Self::Interrupted];
     /// The most shapes that one consumer may have.
     pub(super) const CONSUMER_SHAPES: usize = 8;
     /// How many kinds a valid report can show: the faults and shapes that are read past, and the two above.

@@ -16,6 +16,10 @@ pub(crate) trait Visitor {
 
     /// A start tag begins. Until the next `open` or `close`, attributes belong to it.
     fn open(&mut self, role: Role) -> Result<(), Self::Error>;
+    /// Whether a `property` element can make a difference to it.
+    fn reads_properties(&self) -> bool {
+        true
+    }
     /// Returns whether to receive the value.
     fn attribute(&mut self, role: Role, attribute: Attribute) -> bool;
     fn value(&mut self, piece: &[u8]) -> Result<(), Self::Error>;
@@ -221,6 +225,12 @@ impl<V: Visitor> Handler for Reader<'_, V> {
         self.push(role)
     }
 
+    /// Surefire and Ant write more properties than cases.
+    #[cfg_attr(for_speed, inline(always))]
+    fn ignores_if_empty(&self, element: u8) -> bool {
+        element == Element::Property as u8 && !self.visitor.reads_properties() && self.frames.room() > 0
+    }
+
     fn attribute(&mut self, name: Name<'_>) -> Result<bool, V::Error> {
         let (Some(role), Some(attribute)) = (self.role, Attribute::at(name.known)) else { return Ok(false) };
         self.begin_attribute(role, attribute);
@@ -249,9 +259,10 @@ impl<V: Visitor> Handler for Reader<'_, V> {
     #[cfg_attr(for_speed, inline(always))]
     fn plain_attribute(&mut self, name: Name<'_>, value: &[u8]) -> Result<(), V::Error> {
         match (self.role, Attribute::at(name.known)) {
-            // Every case has these two. As constants, they let the compiler fold away the visitor's choices.
+            // Every case has these. As constants, they let the compiler fold away the visitor's choices.
             (Some(Role::Case), Some(Attribute::Name)) => self.read_whole(Role::Case, Attribute::Name, value),
             (Some(Role::Case), Some(Attribute::Classname)) => self.read_whole(Role::Case, Attribute::Classname, value),
+            (Some(Role::Case), Some(Attribute::Time)) => self.read_whole(Role::Case, Attribute::Time, value),
             (Some(role), Some(attribute)) => self.read_whole(role, attribute, value),
             _ => Ok(()),
         }

@@ -146,6 +146,12 @@ impl Case {
         self.children.has(Children::FAILURE) || self.children.has(Children::ERROR)
     }
 
+    /// It passed, and there is nothing more to say of it.
+    #[cfg_attr(for_speed, inline(always))]
+    pub(crate) fn is_plain_pass(&self) -> bool {
+        (self.children.0 | self.declared.0 == 0) & !self.could_not_run & !self.has_retries & self.labelled
+    }
+
     /// It is what a runner leaves of the test that it was stopped in.
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn is_interrupted(&self) -> bool {

@@ -29,7 +29,7 @@ pub enum Quoting {
 /// ```
 #[inline]
 pub fn escape(text: &[u8], quoting: Quoting, mut emit: impl FnMut(&[u8])) {
-    if needs_no_escape(text) {
+    if SUSPECT.is_absent_from(text) {
         return emit(text);
     }
     let (mut unwritten, mut rest) = (text, text);
@@ -61,12 +61,6 @@ pub fn escape(text: &[u8], quoting: Quoting, mut emit: impl FnMut(&[u8])) {
         rest = tail(rest, len);
         unwritten = rest;
     }
-}
-
-/// Whether `text` can surely be written as it is.
-#[inline]
-pub(crate) fn needs_no_escape(text: &[u8]) -> bool {
-    SUSPECT.is_absent_from(text)
 }
 
 /// The lower-case digit for the low four bits.

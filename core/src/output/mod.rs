@@ -6,7 +6,6 @@ mod repeat;
 mod sink;
 mod terminal;
 
-pub(crate) use escape::needs_no_escape;
 pub use escape::{Quoting, escape};
 pub(crate) use printer::Printer;
 pub(crate) use repeat::Repeat;

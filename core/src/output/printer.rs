@@ -8,6 +8,8 @@ use crate::bytes::{Buffer, head};
 
 /// On the stack, of which firmware has little.
 const BUFFER_BYTES: usize = if cfg!(target_os = "none") { 64 } else { 32 << 10 };
+const EIGHT_DIGITS: u64 = 100_000_000;
+const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
 pub(crate) struct Printer<'a> {
     buffer: Buffer<'a>,
@@ -37,12 +39,19 @@ impl Printer<'_> {
 
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
-        if self.buffer.push(bytes).is_none() {
-            self.flush_and_write(bytes);
-        }
+        self.start_of(bytes, bytes.len());
         self
     }
 
+    /// Writes the first `len` of `bytes`, as [`Buffer::push_start`] does.
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn start_of(&mut self, bytes: &[u8], len: usize) {
+        if self.buffer.push_start(bytes, len).is_none() {
+            self.flush_and_write(head(bytes, len));
+        }
+    }
+
+    #[cold]
     #[inline(never)]
     fn flush_and_write(&mut self, bytes: &[u8]) {
         if self.result.is_ok() && !self.buffer.is_empty() {
@@ -71,7 +80,18 @@ impl Printer<'_> {
 
     #[inline]
     pub(crate) fn number(&mut self, number: u64) -> &mut Self {
-        self.raw(itoa::Buffer::new().format(number))
+        if number >= EIGHT_DIGITS {
+            return self.long_number(number);
+        }
+        let digits = digits(number);
+        let leading_zeros = (digits.trailing_zeros() / 8).min(7);
+        self.start_of(&((digits | ZEROS) >> (8 * leading_zeros)).to_le_bytes(), 8 - leading_zeros as usize);
+        self
+    }
+
+    #[cold]
+    fn long_number(&mut self, number: u64) -> &mut Self {
+        self.number(number / EIGHT_DIGITS).bytes(&(digits(number % EIGHT_DIGITS) | ZEROS).to_le_bytes())
     }
 
     #[cfg_attr(for_speed, inline(always))]
@@ -133,8 +153,42 @@ impl Printer<'_> {
     }
 }
 
+/// The decimal digits of a number under [`EIGHT_DIGITS`], a byte each, the first one lowest. Formatters store their
+/// digits a few at a time, and copying them straight away stalls the processor.
+#[cfg_attr(for_speed, inline(always))]
+fn digits(number: u64) -> u64 {
+    // Each step splits every lane in two, and divides by multiplying.
+    let fours = (number / 10_000) | ((number % 10_000) << 32);
+    let high = ((fours * 10_486) >> 20) & 0x7F_0000_007F;
+    let twos = high | ((fours - 100 * high) << 16);
+    let high = ((twos * 103) >> 10) & 0xF_000F_000F_000F;
+    high | ((twos - 10 * high) << 8)
+}
+
 /// Never inlined: serde-json-core keeps panic paths, and the check for our own stops at this symbol.
 #[inline(never)]
 fn serialize_with_serde_json_core(value: &impl Serialize, json: &mut [u8]) -> Option<usize> {
     serde_json_core::to_slice(value, json).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    extern crate std;
+    use std::string::ToString;
+
+    use super::Printer;
+
+    #[test]
+    fn numbers_are_written_as_the_standard_library_writes_them() {
+        let powers = (0..20).map(|power| 10_u64.pow(power)).flat_map(|number| [number - 1, number, number + 1]);
+        for number in (0..10_000).flat_map(|number| [number, number * 10_001]).chain(powers).chain([u64::MAX]) {
+            let mut text = std::vec::Vec::new();
+            let mut sink = |bytes: &[u8]| {
+                text.extend_from_slice(bytes);
+                Ok(())
+            };
+            Printer::run_small(&mut sink, |out| _ = out.number(number)).unwrap();
+            assert_eq!(text, number.to_string().as_bytes());
+        }
+    }
 }

@@ -1,29 +1,54 @@
 //! Writes a piece of output again without composing it again.
 
 use super::printer::Printer;
+use crate::bytes::head;
 
 /// Firmware has no stack to spare.
-const CAPACITY: usize = if cfg!(target_os = "none") { 0 } else { 512 };
+const CAPACITY: usize = if cfg!(target_os = "none") { 0 } else { 256 };
+/// Most pieces are no longer, and this many bytes are copied without a call.
+const SHORT: usize = 80;
+/// Keys are far smaller.
+const NO_KEY: u64 = u64::MAX;
 
 /// The piece that was last written through it, unless that was too long.
-#[derive(Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Repeat {
-    key: Option<u32>,
-    piece: heapless::Vec<u8, CAPACITY, u16>,
+    key: u64,
+    len: usize,
+    piece: [u8; CAPACITY],
+}
+
+impl Default for Repeat {
+    fn default() -> Self {
+        Self { key: NO_KEY, len: 0, piece: [0; CAPACITY] }
+    }
 }
 
 impl Repeat {
-    /// Writes what `compose` would, which must depend on `key` alone.
+    /// Writes what `compose` would, which must depend on `key` and `variant` alone.
     #[cfg_attr(for_speed, inline(always))]
-    pub(crate) fn write(&mut self, out: &mut Printer<'_>, key: u32, compose: impl FnOnce(&mut Printer<'_>)) {
+    pub(crate) fn write(
+        &mut self,
+        out: &mut Printer<'_>,
+        key: u32,
+        variant: bool,
+        compose: impl FnOnce(&mut Printer<'_>),
+    ) {
+        let key = u64::from(key) << 1 | u64::from(variant);
         if CAPACITY == 0 {
             compose(out);
-        } else if self.key == Some(key) {
-            out.bytes(&self.piece);
+        } else if self.key != key {
+            self.key = self.keep(out.watch(compose)).map_or(NO_KEY, |()| key);
+        } else if self.len <= SHORT {
+            out.start_of(head(&self.piece, SHORT), self.len);
         } else {
-            self.piece.clear();
-            let is_kept = out.watch(compose).is_some_and(|piece| self.piece.extend_from_slice(piece).is_ok());
-            self.key = is_kept.then_some(key);
+            out.bytes(head(&self.piece, self.len));
         }
+    }
+
+    fn keep(&mut self, piece: Option<&[u8]>) -> Option<()> {
+        self.len = piece?.len();
+        self.piece.get_mut(..self.len)?.copy_from_slice(piece?);
+        Some(())
     }
 }

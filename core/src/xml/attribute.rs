@@ -21,28 +21,26 @@ impl Machine<'_> {
         handler: &mut H,
     ) -> Step<'a, H> {
         let mut rest = input;
-        while let [..=b' ', second, ..] = rest
+        while let Some(window) = rest.first_chunk()
+            && let [..=b' ', second, ..] = rest
             && *second != b'/'
-            && let Some(window) = rest.first_chunk()
-            && let Some(opening) = self.openings.recall(simd, window)
+            && let Some(&opening) = self.openings.recall(simd, window)
+            && let Some(value_onwards) = rest.get(opening.len()..)
         {
-            self.line += opening.line_ends;
-            if !self.salvages::<H>() {
-                self.scope.add_attribute(opening.name)?;
+            self.line += opening.line_ends();
+            match opening.known() {
+                _ if self.salvages::<H>() => {}
+                Some(index) => self.scope.add_known_attribute(index)?,
+                None => self.scope.add_attribute(opening.name(window))?,
             }
-            rest = tail(rest, opening.len);
-            match rest.split_at_checked(scan::plain_value(simd, rest, opening.quote)) {
-                Some((value, [end, after @ ..])) if *end == opening.quote => {
-                    handler.plain_attribute(opening.name, value).map_err(Pause::Failed)?;
-                    rest = after;
-                }
-                _ => {
-                    self.begin_value(opening.name.bytes, opening.name.known, handler)?;
-                    self.state = State::Value;
-                    self.quote = opening.quote;
-                    break;
-                }
-            }
+            let Some((value, after)) = scan::whole_value(simd, value_onwards, opening.quote()) else {
+                self.begin_value(opening.name(window).bytes, opening.known(), handler)?;
+                self.state = State::Value;
+                self.quote = opening.quote();
+                return Ok(value_onwards);
+            };
+            handler.plain_attribute(opening.name(window), value).map_err(Pause::Failed)?;
+            rest = after;
         }
         Ok(rest)
     }
@@ -106,7 +104,7 @@ impl Machine<'_> {
         };
         if !has_namespace && rest.len() < input.len() {
             let len = input.len() - value.len();
-            self.openings.remember(input, Opening { name, quote: *quote, len, line_ends: self.line - line_before });
+            self.openings.remember(input, Opening::new(name, *quote, len, self.line - line_before));
         }
         self.state = State::Value;
         self.quote = *quote;

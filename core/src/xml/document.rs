@@ -35,7 +35,7 @@ impl Machine<'_> {
                         rest = self.space_outside_root(rest, handler)?;
                         continue;
                     }
-                    rest = match scan::after_indentation(rest) {
+                    rest = match scan::after_indentation(simd, rest) {
                         Some(after) if !handler.wants_text() => {
                             self.line += 1;
                             after
@@ -47,7 +47,7 @@ impl Machine<'_> {
                     Some(b'/') => self.end_tag(rest, handler)?,
                     Some(b'!') => self.section(rest, handler)?,
                     Some(b'?') => self.instruction(rest, handler)?,
-                    _ => self.start_tag(rest, handler)?,
+                    _ => self.start_tag(simd, rest, handler)?,
                 };
             }
             rest = match self.state {

@@ -57,6 +57,13 @@ pub trait Handler {
         Ok(())
     }
 
+    /// Whether it can do without the events of an empty element of this entry of [`Self::ELEMENTS`], if one came now.
+    /// It may get them all the same.
+    #[doc(hidden)]
+    fn ignores_if_empty(&self, element: u8) -> bool {
+        false
+    }
+
     /// An attribute begins. Return `true` to receive its value; a skipped value is only checked.
     fn attribute(&mut self, name: Name<'_>) -> Result<bool, Self::Error> {
         Ok(false)

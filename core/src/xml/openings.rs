@@ -21,44 +21,65 @@ const UNKNOWN: u8 = u8::MAX;
 const VACANT: u8 = u8::MAX;
 
 /// White space, a valid name that has nothing to do with namespaces, `=` and a quote.
-#[derive(Clone, Copy)]
-pub(super) struct Opening<'a> {
-    pub(super) name: Name<'a>,
-    pub(super) quote: u8,
-    /// Less than [`LANES`].
-    pub(super) len: usize,
-    pub(super) line_ends: u64,
-}
-
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Slot {
-    bytes: [u8; LANES],
+pub(super) struct Opening {
     len: u8,
-    name_start: u8,
     name_len: u8,
     known: u8,
     line_ends: u8,
     quote: u8,
 }
 
-impl Slot {
-    fn new(bytes: [u8; LANES], Opening { name, quote, len, line_ends }: Opening<'_>) -> Self {
-        Self {
-            bytes,
-            len: len as u8,
-            name_start: (len - b"='".len() - name.bytes.len()) as u8,
-            name_len: name.bytes.len() as u8,
-            known: name.known.unwrap_or(UNKNOWN),
-            line_ends: line_ends as u8,
-            quote,
-        }
+impl Opening {
+    /// `None` if it is too long to remember.
+    pub(super) fn new(name: Name<'_>, quote: u8, len: usize, line_ends: u64) -> Option<Self> {
+        let (name_len, known) = (name.bytes.len() as u8, name.known.unwrap_or(UNKNOWN));
+        (len < LANES).then_some(Self { len: len as u8, name_len, known, line_ends: line_ends as u8, quote })
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    fn starts<S: Simd>(&self, simd: S, window: &[u8; LANES]) -> bool {
+    pub(super) fn len(self) -> usize {
+        self.len.into()
+    }
+
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn known(self) -> Option<u8> {
+        (self.known != UNKNOWN).then_some(self.known)
+    }
+
+    /// `window` starts with the opening.
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn name(self, window: &[u8; LANES]) -> Name<'_> {
+        let through_name = head(window, self.len().wrapping_sub(b"='".len()));
+        let start = through_name.len().saturating_sub(self.name_len.into());
+        Name { bytes: tail(through_name, start), known: self.known() }
+    }
+
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn line_ends(self) -> u64 {
+        self.line_ends.into()
+    }
+
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn quote(self) -> u8 {
+        self.quote
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Slot {
+    bytes: [u8; LANES],
+    opening: Opening,
+}
+
+impl Slot {
+    /// Its opening, if `window` starts with that.
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn read<S: Simd>(&self, simd: S, window: &[u8; LANES]) -> Option<&Opening> {
         let same = u8x32::load_array_ref(simd, window).simd_eq(u8x32::load_array_ref(simd, &self.bytes));
-        (same.to_bitmask() as u32).trailing_ones() >= self.len.into()
+        ((same.to_bitmask() as u32).trailing_ones() >= self.opening.len.into()).then_some(&self.opening)
     }
 }
 
@@ -77,39 +98,39 @@ impl<'b> Openings<'b> {
             Ok(slots) if simd::ENABLED => slots,
             _ => &mut [],
         };
-        slots.fill(Slot { len: VACANT, ..Slot::zeroed() });
+        slots.fill(Slot { opening: Opening { len: VACANT, ..Opening::zeroed() }, ..Slot::zeroed() });
         Self { slots, row: 0, next: 0 }
     }
 
     /// A start tag of this entry of the vocabulary begins.
     #[cfg_attr(for_speed, inline(always))]
     pub(super) fn begin_tag(&mut self, element: Option<u8>) {
-        self.row = usize::from(element.unwrap_or(UNKNOWN)) % ROWS * SLOTS_IN_ROW;
+        self.row = start_of_row(element.unwrap_or(UNKNOWN));
         self.next = self.row;
+    }
+
+    /// The openings that are expected of this entry of the vocabulary, in order.
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn row_of(&self, element: u8) -> Option<&[Slot]> {
+        self.slots.get(start_of_row(element)..)?.get(..SLOTS_IN_ROW)
     }
 
     /// The opening that `window` starts with, if this element has had it before.
     #[cfg_attr(for_speed, inline(always))]
-    pub(super) fn recall<'a, S: Simd>(&mut self, simd: S, window: &'a [u8; LANES]) -> Option<Opening<'a>> {
-        if !self.slots.get(self.next)?.starts(simd, window) {
+    pub(super) fn recall<S: Simd>(&mut self, simd: S, window: &[u8; LANES]) -> Option<&Opening> {
+        let place = self.next;
+        if self.slots.get(place)?.read(simd, window).is_none() {
             self.bring_forward(window)?;
         }
-        let slot = self.slots.get(self.next)?;
-        self.next += 1;
-        let bytes = head(tail(window, usize::from(slot.name_start) % LANES), slot.name_len.into());
-        Some(Opening {
-            name: Name { bytes, known: (slot.known != UNKNOWN).then_some(slot.known) },
-            quote: slot.quote,
-            len: usize::from(slot.len) % LANES,
-            line_ends: slot.line_ends.into(),
-        })
+        self.next = place + 1;
+        self.slots.get(place).map(|slot| &slot.opening)
     }
 
     /// Searches the row for the opening that `window` starts with, and moves it to the expected place.
     #[cold]
     fn bring_forward(&mut self, window: &[u8; LANES]) -> Option<()> {
         let mut row = self.slots.iter().skip(self.row).take(SLOTS_IN_ROW);
-        let place = dispatch!(Level::baseline(), simd => row.position(|slot| slot.starts(simd, window)))?;
+        let place = dispatch!(Level::baseline(), simd => row.position(|slot| slot.read(simd, window).is_some()))?;
         let [expected, found] = self.slots.get_disjoint_mut([self.next, self.row + place]).ok()?;
         core::mem::swap(expected, found);
         Some(())
@@ -117,17 +138,22 @@ impl<'b> Openings<'b> {
 
     /// Expects `opening`, which has just been read from the start of `input`, in this place from now on. The one that
     /// it displaces is kept if the row has room.
-    pub(super) fn remember(&mut self, input: &[u8], opening: Opening<'_>) {
+    pub(super) fn remember(&mut self, input: &[u8], opening: Option<Opening>) {
         if simd::ENABLED
-            && opening.len < LANES
-            && let (Some(&bytes), Some(slot)) = (input.first_chunk(), self.slots.get_mut(self.next))
+            && let (Some(opening), Some(&bytes)) = (opening, input.first_chunk())
+            && let Some(slot) = self.slots.get_mut(self.next)
         {
-            let displaced = core::mem::replace(slot, Slot::new(bytes, opening));
+            let displaced = core::mem::replace(slot, Slot { bytes, opening });
             let mut row = self.slots.iter_mut().skip(self.row).take(SLOTS_IN_ROW);
-            if let Some(vacant) = row.find(|slot| slot.len == VACANT) {
+            if let Some(vacant) = row.find(|slot| slot.opening.len == VACANT) {
                 *vacant = displaced;
             }
         }
         self.next += 1;
     }
+}
+
+#[cfg_attr(for_speed, inline(always))]
+fn start_of_row(element: u8) -> usize {
+    usize::from(element) % ROWS * SLOTS_IN_ROW
 }

@@ -43,6 +43,13 @@ pub(super) fn plain_value<S: Simd>(simd: S, bytes: &[u8], quote: u8) -> usize {
     done + plain_value_bytewise(tail(bytes, done), quote)
 }
 
+/// The value that `bytes` starts with and what follows its quote, if it is complete and needs no decoding.
+#[cfg_attr(for_speed, inline(always))]
+pub(super) fn whole_value<S: Simd>(simd: S, bytes: &[u8], quote: u8) -> Option<(&[u8], &[u8])> {
+    let (value, rest) = bytes.split_at_checked(plain_value(simd, bytes, quote))?;
+    Some((value, rest.strip_prefix(&[quote])?))
+}
+
 #[cold]
 fn plain_value_bytewise(bytes: &[u8], quote: u8) -> usize {
     bytes.iter().take_while(|&&byte| !(is_suspect(byte) || byte == quote || matches!(byte, b'<' | b'&'))).count()
@@ -145,13 +152,11 @@ pub(super) fn is_allowed_lead(window: &[u8; 8]) -> bool {
 
 /// The tag that follows, if `bytes` starts with just a line end and indentation.
 #[cfg_attr(for_speed, inline(always))]
-pub(super) fn after_indentation(bytes: &[u8]) -> Option<&[u8]> {
+pub(super) fn after_indentation<S: Simd>(simd: S, bytes: &[u8]) -> Option<&[u8]> {
     let ([b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..]) = bytes else { return None };
-    let mut rest = rest;
-    while let [b' ' | b'\t', after @ ..] = rest {
-        rest = after;
-    }
-    (simd::ENABLED && rest.first() == Some(&b'<')).then_some(rest)
+    let window = u8x32::load_array_ref(simd, rest.first_chunk().filter(|_| simd::ENABLED)?);
+    let indentation = ((window.simd_eq(b' ') | window.simd_eq(b'\t')).to_bitmask() as u32).trailing_ones();
+    rest.get(indentation as usize..).filter(|tag| tag.first() == Some(&b'<'))
 }
 
 /// How many lines `bytes` ends.

@@ -12,14 +12,27 @@ const KNOWN: u16 = 0x8000;
 const BINDING_TRAILER: usize = 12;
 const NO_URI: (usize, usize) = (0, 0);
 
+/// The entries of the vocabulary that a tag has had as attributes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct KnownAttributes(u64);
+
+impl KnownAttributes {
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn add(&mut self, index: u8) -> Result<(), Fault> {
+        let before = self.0;
+        self.0 |= 1 << (index & 63);
+        if before == self.0 { Err(Fault::RepeatedAttribute) } else { Ok(()) }
+    }
+}
+
 pub(super) struct Scope<'b> {
     /// Open elements, then the current tag's other attributes. Each name is followed by its length.
     names: Buffer<'b>,
     bindings: Buffer<'b>,
     depth: u32,
     attributes_start: usize,
-    attribute_count: usize,
-    known_attributes: u64,
+    attributes_left: i32,
+    known_attributes: KnownAttributes,
     /// The current tag has a name with a prefix.
     prefixed: bool,
     binding_count: usize,
@@ -72,8 +85,8 @@ impl<'b> Scope<'b> {
             bindings: Buffer::new(bindings),
             depth: 0,
             attributes_start: 0,
-            attribute_count: 0,
-            known_attributes: 0,
+            attributes_left: 0,
+            known_attributes: KnownAttributes::default(),
             prefixed: false,
             binding_count: 0,
             binding_depth: 0,
@@ -96,6 +109,12 @@ impl<'b> Scope<'b> {
         self.depth
     }
 
+    /// Whether an element is open, and a child with a known name could be opened in it.
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn can_hold_a_child(&self) -> bool {
+        self.depth > 0 && self.names.room() >= size_of_val(&KNOWN)
+    }
+
     #[cfg_attr(for_speed, inline(always))]
     fn push_name(&mut self, name: &[u8]) -> Option<()> {
         self.names.push(name)?;
@@ -111,29 +130,33 @@ impl<'b> Scope<'b> {
         .ok_or(Fault::ScratchFull)?;
         self.depth += 1;
         self.attributes_start = self.names.len();
-        self.attribute_count = 0;
-        self.known_attributes = 0;
+        self.attributes_left = MAX_ATTRIBUTES as i32;
+        self.known_attributes = KnownAttributes::default();
         self.prefixed = prefixed;
         Ok(())
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    pub(super) fn add_attribute(&mut self, name: Name<'_>) -> Result<(), Fault> {
-        self.attribute_count += 1;
-        if self.attribute_count > MAX_ATTRIBUTES {
-            return Err(Fault::TooManyAttributes);
-        }
-        let Some(index) = name.known else { return self.add_other_attribute(name.bytes) };
-        let seen = self.known_attributes;
-        self.known_attributes |= 1 << (index & 63);
-        if seen == self.known_attributes { Err(Fault::RepeatedAttribute) } else { Ok(()) }
+    fn count_attribute(&mut self) -> Result<(), Fault> {
+        self.attributes_left -= 1;
+        if self.attributes_left < 0 { Err(Fault::TooManyAttributes) } else { Ok(()) }
     }
 
-    fn add_other_attribute(&mut self, name: &[u8]) -> Result<(), Fault> {
-        if self.other_attributes().any(|seen| seen == name) {
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn add_known_attribute(&mut self, index: u8) -> Result<(), Fault> {
+        self.count_attribute()?;
+        self.known_attributes.add(index)
+    }
+
+    pub(super) fn add_attribute(&mut self, name: Name<'_>) -> Result<(), Fault> {
+        if let Some(index) = name.known {
+            return self.add_known_attribute(index);
+        }
+        self.count_attribute()?;
+        if self.other_attributes().any(|seen| seen == name.bytes) {
             return Err(Fault::RepeatedAttribute);
         }
-        self.push_name(name).ok_or(Fault::ScratchFull)
+        self.push_name(name.bytes).ok_or(Fault::ScratchFull)
     }
 
     fn other_attributes(&self) -> impl Iterator<Item = &[u8]> {
@@ -199,10 +222,9 @@ impl<'b> Scope<'b> {
             return self.resolve_tag();
         }
         self.names.truncate(self.attributes_start);
-        (
-            Namespace { uri: range(self.bindings.bytes(), self.root_uri.0, self.root_uri.1), differs_from_root: false },
-            true,
-        )
+        let uri =
+            if self.root_uri.1 == 0 { &[] } else { range(self.bindings.bytes(), self.root_uri.0, self.root_uri.1) };
+        (Namespace { uri, differs_from_root: false }, true)
     }
 
     #[cfg_attr(for_speed, inline(never))]

@@ -6,6 +6,9 @@ use super::fault::Fault;
 use super::handler::{Handler, Markup, Name, Namespace};
 use super::machine::{Done, Machine, Pause, State, Step, flaw, needs_input};
 use super::name::{Word, is_space};
+use super::openings::Slot;
+use super::scan;
+use super::scope::KnownAttributes;
 use super::vocabulary::read_element;
 use crate::bytes::tail;
 use crate::simd;
@@ -28,14 +31,19 @@ impl Machine<'_> {
 
     /// Reads `<name`.
     #[cfg_attr(for_speed, inline(always))]
-    pub(super) fn start_tag<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
+    pub(super) fn start_tag<'a, S: Simd, H: Handler>(
+        &mut self,
+        simd: S,
+        input: &'a [u8],
+        handler: &mut H,
+    ) -> Step<'a, H> {
         let Some((word, known)) = read_element::<H>(tail(input, 1), self.max_name) else {
             return needs_input::<H>(input);
         };
         if !self.is_tag(word, known.map(Markup::StartTag), handler)? {
             return self.bare_less_than(input, handler);
         }
-        let name = Name { bytes: word.bytes, known };
+        let (name, rest) = (Name { bytes: word.bytes, known }, tail(input, 1 + word.bytes.len()));
         if !self.salvages::<H>() {
             if self.scope.depth() == 0 {
                 self.begin_root(handler)?;
@@ -43,13 +51,45 @@ impl Machine<'_> {
             if self.scope.depth() >= self.max_depth {
                 return Err(Fault::TooDeep.into());
             }
+            if simd::ENABLED
+                && let (Some(element), true) = (known, word.is_in_vocabulary())
+                && handler.ignores_if_empty(element)
+                && !handler.wants_text()
+                && let Some(after) = self.pass_empty_elements::<S, H>(simd, element, rest)
+            {
+                return Ok(after);
+            }
             self.scope.open(name, word.has_prefix())?;
         }
-        self.state = State::Tag;
         self.element = known;
         self.openings.begin_tag(known);
         handler.start_tag(name, self.line).map_err(Pause::Failed)?;
-        Ok(tail(input, 1 + word.bytes.len()))
+        self.state = State::Tag;
+        Ok(rest)
+    }
+
+    /// What follows the current tag and its like on the next lines, for as long as they are plain empty elements.
+    #[cfg_attr(for_speed, inline(always))]
+    fn pass_empty_elements<'a, S: Simd, H: Handler>(
+        &mut self,
+        simd: S,
+        element: u8,
+        input: &'a [u8],
+    ) -> Option<&'a [u8]> {
+        let name = *H::ELEMENTS.get(usize::from(element))?;
+        let row = self.openings.row_of(element).filter(|_| self.scope.can_hold_a_child())?;
+        let (mut attributes, mut line, mut passed) = (input, self.line, None);
+        while let Some(after) = pass_attributes(simd, row, attributes, &mut line) {
+            self.line = line;
+            passed = Some(after);
+            let Some(next) = scan::after_indentation(simd, after).and_then(|tag| tail(tag, 1).strip_prefix(name))
+            else {
+                break;
+            };
+            attributes = next;
+            line += 1;
+        }
+        passed
     }
 
     #[cold]
@@ -148,4 +188,21 @@ impl Machine<'_> {
         self.close_element(handler)?;
         Ok(after)
     }
+}
+
+/// What follows `/>`, if only known attributes with the openings of `row` and with plain values come before that.
+#[cfg_attr(for_speed, inline(always))]
+fn pass_attributes<'a, S: Simd>(simd: S, row: &[Slot], input: &'a [u8], line: &mut u64) -> Option<&'a [u8]> {
+    let (mut rest, mut seen) = (input, KnownAttributes::default());
+    for slot in row {
+        let window = rest.first_chunk()?;
+        if let [b'/', b'>', after @ ..] | [b' ', b'/', b'>', after @ ..] = rest {
+            return Some(after);
+        }
+        let opening = slot.read(simd, window)?;
+        seen.add(opening.known()?).ok()?;
+        *line += opening.line_ends();
+        (_, rest) = scan::whole_value(simd, rest.get(opening.len()..)?, opening.quote())?;
+    }
+    None
 }

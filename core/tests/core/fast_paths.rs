@@ -1,14 +1,15 @@
 //! Holds the tokenizer's fast paths against its plain steps, which are all that one byte at a time can reach.
 //!
-//! The fast paths are: remembered attribute openings, literal names, indentation, skipping text and values, the table
-//! of common references, decoding in bulk, and the vector scans at each level.
+//! The fast paths are: remembered attribute openings, literal names, indentation, skipping text, values and
+//! properties, the table of common references, decoding in bulk, and the vector scans at each level.
 
 use fastrand::Rng;
 use fearless_simd::Level;
+use junit_collision_core::audit::{Identity, Options};
 use junit_collision_core::xml::Policy;
 
 use crate::selective::{ATTRIBUTES, ELEMENTS, read};
-use crate::support::WHOLE;
+use crate::support::{WHOLE, audit_files};
 
 const VALID: &str = "&lt;|&gt;|&amp;|&quot;|&apos;|&#9;|&#10;|&#13;|&#34;|&#39;|&#x9;|&#xA;|&#xD;|&#x27;|&#x22;|&#100;|\
     &#x1F389;|&#233;|\n|\r\n|\r|\t|] |]] |>|é|日|，|\u{FFFD}|🎉|- |? ";
@@ -150,4 +151,36 @@ fn each_piece_is_read_the_same_at_each_place_in_a_window() {
             }
         }
     }
+}
+
+#[test]
+fn properties_that_are_passed_over_are_still_checked_and_their_lines_counted() {
+    const USUAL: &str = "\n  <property name='k' value='v'/>";
+    const OTHERS: &str = "<property/>|<property name='k' />|\n<property\n name='k'\n\n value='v'/>|\r\n\t<property name='k'/>|\
+        \n<property name='k' name='k'/>|\n<property name='k' value='&lt;\n'/>|\n<property name='k' value='&x;'/>|\
+        \n<property name='k' value='<'/>|\n<property name='k' value='\x1B'/>|\n<property name='k'value='v'/>|\
+        \n<property id='k' id='k'/>|\n<property name='k' p:value='v'/>|\n<property name='k' value='v'>|\
+        \n<property name='k'><testcase name='t'/></property>|\n<propertyname='k'/>|\n<property- name='k'/>|\
+        \n<p:property name='k'/>|\n<property name='testrail_case_field' value='custom_automation_id:a'/>";
+    let mut verdicts = std::collections::BTreeSet::new();
+    for seed in 0..600 {
+        let mut rng = Rng::with_seed(seed);
+        let other = rng.choice(OTHERS.split('|').collect::<Vec<_>>()).unwrap();
+        let mut some = |rarity| (0..rng.u8(..7)).map(|_| if rng.u8(..rarity) == 0 { other } else { USUAL }).collect();
+        let [outer, inner, after]: [String; 3] = [some(3), some(5), some(200)];
+        let xml = format!(
+            "<testsuite name='s'><properties>{outer}</properties>\n<testcase classname='c' name='t'><properties>{inner}\
+             </properties></testcase>\n<testcase classname='c' name='t'/></testsuite>{}{:40}",
+            if seed % 7 == 0 { &after } else { "" },
+            ""
+        );
+        let identity = if seed % 5 == 0 { Identity::TESTRAIL } else { Identity::CLASS_NAME };
+        let mut options = Options { identity, strict: rng.bool(), ..Options::default() };
+        options.limits.max_depth = [2, 3, 4, 64, 64][rng.usize(..5)];
+        let run = |chunk| audit_files(options, &[("a", xml.as_bytes()), ("b", xml.as_bytes())], chunk);
+        let plain = run(1);
+        assert_eq!(run(WHOLE), plain, "{xml}");
+        verdicts.insert(plain["status"].to_string());
+    }
+    assert_eq!(Vec::from_iter(verdicts), [r#""invalid""#, r#""issues""#]);
 }

@@ -123,9 +123,12 @@ fn the_set_of_reports_is_checked() {
     };
     assert_eq!(verdict(&[]), r#""invalid" ["NO_REPORTS"]"#);
     assert_eq!(verdict(&[("a", b"<testsuites/>")]), r#""issues" ["EMPTY_REPORT_SET"]"#);
-    let names: Vec<_> = (0..300).chain([217]).map(|n| n.to_string()).collect();
-    let files: Vec<_> = names.iter().map(|name| (name.as_str(), &b"<testsuite/>"[..])).collect();
-    assert_eq!(verdict(&files), r#""invalid" ["DUPLICATE_SOURCE"]"#);
+    // Padded, the names come in order until the last.
+    for (width, repeated) in [(0, 217), (3, 0), (3, 217), (3, 299)] {
+        let names: Vec<_> = (0..300).chain([repeated]).map(|n| format!("{n:0width$}")).collect();
+        let files: Vec<_> = names.iter().map(|name| (name.as_str(), &b"<testsuite/>"[..])).collect();
+        assert_eq!(verdict(&files), r#""invalid" ["DUPLICATE_SOURCE"]"#);
+    }
 }
 
 #[test]

@@ -24,8 +24,9 @@ impl Keying {
         Ordering::Equal
     }
 
-    /// Compares all that records with one context share.
-    pub(in crate::audit) fn compare_contexts(self, a: &Record<'_>, b: &Record<'_>) -> Ordering {
+    /// Compares all that records with one context share. It takes copies, so that a caller's can stay in registers.
+    pub(in crate::audit) fn compare_contexts(self, a: Record<'_>, b: Record<'_>) -> Ordering {
+        let (a, b) = (&a, &b);
         let containers = match (self.population(a), self.population(b)) {
             _ if a.place_of(Holder::Container) == b.place_of(Holder::Container) => Ordering::Equal,
             (Some(first), Some(second)) if first != second => first.cmp(second),
@@ -39,7 +40,7 @@ impl Keying {
     pub(in crate::audit) fn compare_own(self, a: &Record<'_>, b: &Record<'_>) -> Ordering {
         match self.rules() {
             None => self.compare_held_by(Holder::Record, a, b),
-            Some(rules) => compare_joined(rules.key(a), rules.key(b)).then(self.outcome(a).cmp(&self.outcome(b))),
+            Some(rules) => compare_joined(rules.key(*a), rules.key(*b)).then(self.outcome(a).cmp(&self.outcome(b))),
         }
     }
 }
@@ -62,7 +63,7 @@ impl Comparer {
         if contexts.0 != contexts.1 {
             if self.contexts != contexts {
                 self.contexts = contexts;
-                self.order = keying.compare_contexts(a, b);
+                self.order = keying.compare_contexts(*a, *b);
             }
             if self.order.is_ne() {
                 return self.order;

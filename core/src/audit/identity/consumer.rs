@@ -15,6 +15,7 @@ impl Consumer {
 }
 
 /// The chosen consumer's view of the current report.
+#[repr(u8)] // Every element tests for `None`, and a tag that is hidden in a field takes longer to read.
 pub(in crate::audit) enum Watcher {
     None,
     GitLab(gitlab::Watcher),

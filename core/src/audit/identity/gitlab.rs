@@ -27,7 +27,7 @@ shapes! {
 pub(super) struct GitLab;
 
 impl Rules for GitLab {
-    fn key<'a>(&self, record: &Record<'a>) -> KeyParts<'a> {
+    fn key<'a>(&self, record: Record<'a>) -> KeyParts<'a> {
         [record.parent_name().unwrap_or(JOB), b"_", record.text(Field::Classname), b"_", record.text(Field::Name)]
     }
 

@@ -47,7 +47,8 @@ impl Hasher {
         hash
     }
 
-    fn hash_context(&mut self, record: &Record<'_>) -> u64 {
+    fn hash_context(&mut self, record: Record<'_>) -> u64 {
+        let record = &record;
         let container = record.place_of(Holder::Container);
         if self.container.0 != container {
             let hash = self.keying.population(record).map_or(self.seed, |population| self.mix(self.seed, population));
@@ -76,13 +77,13 @@ impl Hasher {
     pub(in crate::audit) fn hash(&mut self, record: &Record<'_>) -> u64 {
         let context = record.place_of(Holder::Context);
         if self.context.0 != context {
-            self.context = (context, self.hash_context(record));
+            self.context = (context, self.hash_context(*record));
         }
         let hash = match self.keying.rules() {
             None => self.mix_held_by(Holder::Record, self.context.1, record),
             Some(rules) => {
                 let outcome = self.keying.outcome(record).map_or(0, |status| status as u64);
-                self.mix_joined(self.context.1 ^ outcome, rules.key(record))
+                self.mix_joined(self.context.1 ^ outcome, rules.key(*record))
             }
         };
         // Folds the high bits in once more: the table takes its place from them and its tag from the low ones.

@@ -102,15 +102,30 @@ impl<'a> Key<'a> {
         self.keying.rules()
     }
 
-    /// Its parts, in the order in which results show them.
+    /// Shows `visit` its parts, in the order in which results show them.
     #[cfg_attr(for_speed, inline(always))]
-    pub(in crate::audit) fn parts(&self) -> impl Iterator<Item = Part<'a>> {
+    pub(in crate::audit) fn visit_parts(&self, mut visit: impl FnMut(Part<'a>)) {
+        if let Some(parts) = self.consumer_key() {
+            visit(Part::Joined(parts));
+        }
+        if let Some(outcome) = self.outcome() {
+            visit(Part::Outcome(outcome));
+        }
         let record = self.record();
-        let fields = Field::SHOWN.into_iter().filter(|&field| self.has(field));
-        (self.consumer_key().map(Part::Joined).into_iter())
-            .chain(self.outcome().map(Part::Outcome))
-            .chain(fields.map(move |field| Part::Field(field, record.get(field))))
-            .chain(self.source().map(Part::Population))
+        for &field in &Field::SHOWN {
+            if self.has(field) {
+                visit(Part::Field(field, record.get(field)));
+            }
+        }
+        if let Some(source) = self.source() {
+            visit(Part::Population(source));
+        }
+    }
+
+    fn parts(&self) -> heapless::Vec<Part<'a>, { Field::ALL.len() + 3 }> {
+        let mut parts = heapless::Vec::new();
+        self.visit_parts(|part| self.view.sure(parts.push(part).ok()));
+        parts
     }
 
     #[cfg_attr(for_speed, inline(always))]
@@ -164,7 +179,7 @@ impl<'a> Key<'a> {
     /// GitLab's or TestRail's key, in parts to be joined with nothing between them.
     #[inline(always)]
     pub fn consumer_key(&self) -> Option<[&'a [u8]; 5]> {
-        self.keying.rules().map(|rules| rules.key(&self.record()))
+        self.keying.rules().map(|rules| rules.key(self.record()))
     }
 
     /// The SHA-256 of the consumer's key.
@@ -181,7 +196,7 @@ impl<'a> Key<'a> {
 
 impl PartialEq for Key<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.parts().eq(other.parts())
+        self.parts() == other.parts()
     }
 }
 

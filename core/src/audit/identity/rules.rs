@@ -14,7 +14,7 @@ pub(in crate::audit) type KeyParts<'a> = [&'a [u8]; 5];
 /// How a consumer treats the records that it has read.
 #[expect(unused_variables, reason = "the names document the defaults")]
 pub(in crate::audit) trait Rules {
-    fn key<'a>(&self, record: &Record<'a>) -> KeyParts<'a>;
+    fn key<'a>(&self, record: Record<'a>) -> KeyParts<'a>;
 
     /// It files each status apart, so only records with one status replace each other.
     fn separates_outcomes(&self) -> bool {

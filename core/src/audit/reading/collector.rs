@@ -6,7 +6,7 @@ use crate::audit::identity::consumer::Watcher;
 use crate::audit::options::CHECKS;
 use crate::audit::records::source::Facts;
 use crate::audit::records::{Label, Records};
-use crate::junit::{Attribute, Case, Claim, Problem, Role, Shape, Status, Visitor};
+use crate::junit::{Attribute, Case, Claim, Problem, Role, Shape, Visitor};
 use crate::xml::Tokenizer;
 
 /// Where the value of an attribute goes.
@@ -78,8 +78,7 @@ impl<'b> Collector<'b> {
             Some(watcher) => watcher.end_case(&mut self.records, case)?,
         };
         self.records.add_case(status, case.line, case.has_retries)?;
-        let is_plain_pass = case.status() == Status::Passed && !case.has_retries && !case.is_interrupted();
-        if is_plain_pass { Ok(()) } else { self.check_case(case) }
+        if case.is_plain_pass() { Ok(()) } else { self.check_case(case) }
     }
 
     #[cfg_attr(for_speed, inline(never))]
@@ -124,6 +123,11 @@ impl Visitor for Collector<'_> {
             watcher.open(role);
         }
         Ok(())
+    }
+
+    #[cfg_attr(for_speed, inline(always))]
+    fn reads_properties(&self) -> bool {
+        self.watcher.get().is_some()
     }
 
     #[cfg_attr(for_speed, inline(always))]
@@ -204,11 +208,14 @@ impl Visitor for Collector<'_> {
 
     #[cfg_attr(for_speed, inline(always))]
     fn close(&mut self, role: Role, case: &Case) -> Result<(), Cause> {
-        match (role, self.watcher.get_mut()) {
-            (Role::Case, _) => self.add_case(case)?,
-            (Role::Suite | Role::Wrapper, _) => self.records.close_container(),
-            (_, Some(watcher)) => watcher.close(&mut self.records, role),
-            (_, None) => {}
+        match role {
+            Role::Case => self.add_case(case)?,
+            Role::Suite | Role::Wrapper => self.records.close_container(),
+            _ => {
+                if let Some(watcher) = self.watcher.get_mut() {
+                    watcher.close(&mut self.records, role);
+                }
+            }
         }
         Ok(())
     }

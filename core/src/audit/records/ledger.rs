@@ -22,6 +22,9 @@ pub(super) struct Ledger {
     source: Offset,
     /// The root of the tree of names, for the run's reports and for the expected ones.
     trees: [Offset; 2],
+    /// The first report that is in no tree yet. A name after `last_name` in order is new, so sorted names need none.
+    unindexed: Offset,
+    last_name: Span,
     last_remark: Offset,
     pending: heapless::Vec<Pending, { Cause::KINDS_IN_A_REPORT }>,
 }
@@ -52,21 +55,28 @@ impl Ledger {
         let span = store.append(name)?;
         let population =
             if name.starts_with(population) { span.head(population.len()) } else { store.append(population)? };
-        let hash = hash(name);
-        let source = store.add(&SourceEntry { name: span, population, hash, flags, ..SourceEntry::default() })?;
+        let source = store.add(&SourceEntry { name: span, population, flags, ..SourceEntry::default() })?;
         match self.source {
             NONE => self.first_source = source,
             previous => store.update(previous, |previous: &mut SourceEntry| previous.next = source),
         }
         self.source = source;
         self.forget_remarks(store);
-        let [run, expected] = &mut self.trees;
-        let root = if flags & SourceEntry::EXPECTED == 0 { run } else { expected };
-        if *root == NONE {
-            *root = source;
+        if self.unindexed == NONE {
+            self.unindexed = source;
+        }
+        if !cfg!(target_os = "none") && name > store.view().text(self.last_name) {
+            self.last_name = span;
             return Ok(true);
         }
-        Ok(insert_name(store, *root, source, name, hash))
+        let mut is_new = false;
+        while let Some(entry) = store.view().linked::<SourceEntry>(self.unindexed) {
+            let [run, expected] = &mut self.trees;
+            let root = if entry.flags & SourceEntry::EXPECTED == 0 { run } else { expected };
+            is_new = insert_name(store, root, self.unindexed, entry.name);
+            self.unindexed = entry.next;
+        }
+        Ok(is_new)
     }
 
     /// Counts a cause towards the current report's one remark about it.
@@ -121,10 +131,16 @@ impl Ledger {
 }
 
 /// The path follows the hash and then the name itself, so chosen names cannot make it longer than they are.
-fn insert_name(store: &mut Store<'_>, root: Offset, source: Offset, name: &[u8], hash: u32) -> bool {
-    let (mut at, mut depth) = (root, 0_usize);
+fn insert_name(store: &mut Store<'_>, root: &mut Offset, source: Offset, name: Span) -> bool {
+    let hash = hash(store.view().text(name));
+    store.update(source, |entry: &mut SourceEntry| entry.hash = hash);
+    if *root == NONE {
+        *root = source;
+        return true;
+    }
+    let (mut at, mut depth) = (*root, 0_usize);
     loop {
-        let node: SourceEntry = store.view().entry(at);
+        let (node, name): (SourceEntry, _) = (store.view().entry(at), store.view().text(name));
         if node.hash == hash && store.view().text(node.name) == name {
             return false;
         }

@@ -22,7 +22,6 @@ use super::options::identity::Field;
 use super::options::limits::MAX_SUITE_PATH_BYTES;
 use super::options::{CHECKS, Options};
 use crate::junit::Status;
-use crate::output::needs_no_escape;
 
 /// Kept free, so that a full block can still say which report filled it.
 pub(super) const HEADROOM: usize = size_of::<RemarkEntry>() + MAX_SUBJECT;
@@ -146,9 +145,8 @@ impl<'b> Records<'b> {
     /// Begins a report, and returns whether its name is new.
     pub(super) fn begin_source(&mut self, name: &[u8], population: &[u8], kind: Kind) -> Result<bool, Cause> {
         let flag = |flag, is_set| if is_set { flag } else { 0 };
-        let flags = flag(SourceEntry::NEEDS_NO_ESCAPE, cfg!(feature = "messages") && needs_no_escape(name))
-            | flag(SourceEntry::EXPECTED, kind.is_expected)
-            | flag(SourceEntry::FROM_HARNESS, kind.is_from_harness);
+        let flags =
+            flag(SourceEntry::EXPECTED, kind.is_expected) | flag(SourceEntry::FROM_HARNESS, kind.is_from_harness);
         self.store.set_reserved(self.store.reserved() + SOURCE_INDEX_BYTES);
         let is_new = self.ledger.add_source(&mut self.store, name, population, flags)?;
         self.turn_to(kind.is_expected);
@@ -251,9 +249,19 @@ impl<'b> Records<'b> {
 
     #[cfg_attr(for_speed, inline(always))]
     pub(super) fn set_label(&mut self, label: Label, text: &[u8]) -> Result<(), Cause> {
-        self.begin_text(Some(label));
+        if !self.text.is_short(text) {
+            return self.set_long_label(label, text);
+        }
         let (place, earlier) = self.draft.place_of(label, &self.context.0);
-        *place = self.text.whole(&mut self.store, text, earlier)?;
+        *place = text::add_short(&mut self.store, text, earlier)?;
+        Ok(())
+    }
+
+    #[cold]
+    fn set_long_label(&mut self, label: Label, text: &[u8]) -> Result<(), Cause> {
+        self.begin_text(Some(label));
+        self.extend_text(text)?;
+        self.end_label(label);
         Ok(())
     }
 

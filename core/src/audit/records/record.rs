@@ -22,7 +22,13 @@ impl Value<'_> {
     pub(in crate::audit) fn compare(self, other: Self) -> Ordering {
         match (self, other) {
             (Self::Text(a), Self::Text(b)) if core::ptr::eq(a, b) => Ordering::Equal,
-            (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            (Self::Text(a), Self::Text(b)) => match (a.first_chunk(), b.first_chunk()) {
+                // Most names differ early, and then no call is needed.
+                (Some(&x), Some(&y)) if cfg!(for_speed) && x != y => {
+                    u128::from_be_bytes(x).cmp(&u128::from_be_bytes(y))
+                }
+                _ => a.cmp(b),
+            },
             (Self::Names(a), Self::Names(b)) => a.compare(b),
             (Self::Text(_), Self::Names(_)) => Ordering::Less,
             (Self::Names(_), Self::Text(_)) => Ordering::Greater,

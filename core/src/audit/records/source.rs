@@ -59,10 +59,9 @@ pub(super) struct SourceEntry {
 }
 
 impl SourceEntry {
-    pub(super) const NEEDS_NO_ESCAPE: u16 = 1;
-    pub(super) const EXPECTED: u16 = 2;
-    pub(super) const FROM_HARNESS: u16 = 4;
-    const COUNTERS_EXCUSED: u16 = 8;
+    pub(super) const EXPECTED: u16 = 1;
+    pub(super) const FROM_HARNESS: u16 = 2;
+    const COUNTERS_EXCUSED: u16 = 4;
 }
 
 #[derive(Clone, Copy)]
@@ -105,11 +104,6 @@ impl<'a> Source<'a> {
     #[cfg_attr(for_speed, inline(always))]
     pub(in crate::audit) fn name(self) -> &'a [u8] {
         self.view.text(self.entry().name)
-    }
-
-    #[cfg_attr(for_speed, inline(always))]
-    pub(in crate::audit) fn name_needs_no_escape(self) -> bool {
-        self.entry().flags & SourceEntry::NEEDS_NO_ESCAPE != 0
     }
 
     pub(in crate::audit) fn population(self) -> &'a [u8] {

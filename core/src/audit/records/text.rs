@@ -66,16 +66,18 @@ impl Text {
         text
     }
 
-    /// [`Self::extend`] and [`Self::end`] for a string of one piece. Comparing before copying is faster.
+    /// Whether `text` is sure to be within the limit.
     #[cfg_attr(for_speed, inline(always))]
-    pub(super) fn whole(&mut self, store: &mut Store<'_>, text: &[u8], earlier: Span) -> Result<Span, Cause> {
-        // Without room for the copy it fails as it would in pieces, so that no result depends on the chunks.
-        if is_at(store, earlier, text) && text.len() <= store.room() {
-            return Ok(earlier);
-        }
-        self.extend(store, text)?;
-        Ok(if text.len() > self.max_chars { self.end(store, earlier) } else { store.since(self.start) })
+    pub(super) fn is_short(&self, text: &[u8]) -> bool {
+        text.len() <= self.max_chars
     }
+}
+
+/// What a [`Text`] does, for a short string of one piece. Comparing before copying is faster.
+#[cfg_attr(for_speed, inline(always))]
+pub(super) fn add_short(store: &mut Store<'_>, text: &[u8], earlier: Span) -> Result<Span, Cause> {
+    // Without room for the copy it fails as it would in pieces, so that no result depends on the chunks.
+    if text.len() <= store.room() && is_at(store, earlier, text) { Ok(earlier) } else { store.append(text) }
 }
 
 #[cfg_attr(for_speed, inline(always))]

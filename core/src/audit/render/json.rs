@@ -17,16 +17,27 @@ use crate::output::{Printer, Quoting, Repeat, Sink, SinkError};
 
 const SCHEMA_VERSION: u32 = 1;
 
-/// What the next group is likely to write again.
+/// What the next group is likely to write again. Firmware has no stack for more than one of each.
 #[derive(Default)]
 struct Recent {
     /// The fields between a group's identity and its records, by its outcomes.
-    judgements: [Repeat; RECENT],
-    /// The source and suites of a group's first few records.
-    places: [[Repeat; 2]; RECENT],
+    judgements: [Repeat; if HAS_STACK { 1 << Status::ALL.len() } else { 1 }],
+    /// For a group's first few records.
+    places: [Place; if HAS_STACK { 8 } else { 1 }],
 }
 
-const RECENT: usize = if cfg!(target_os = "none") { 1 } else { 8 };
+/// What stands before and after a record's numbers.
+#[derive(Default)]
+struct Place {
+    source: Repeat,
+    suites_and_status: [Repeat; if HAS_STACK { Status::ALL.len() } else { 1 }],
+}
+
+const HAS_STACK: bool = !cfg!(target_os = "none");
+
+fn pick<T, const N: usize>(items: &mut [T; N], index: usize) -> Option<&mut T> {
+    items.get_mut(index % N)
+}
 
 #[derive(Serialize)]
 struct Head {
@@ -34,15 +45,6 @@ struct Head {
     status: &'static str,
     scope: &'static str,
     fail_on: &'static str,
-}
-
-#[derive(Serialize)]
-struct FileHead {
-    status: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    bytes: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cases: Option<u32>,
 }
 
 #[derive(Serialize)]
@@ -94,8 +96,11 @@ fn missing(out: &mut Printer<'_>, key: Key<'_>) {
 }
 
 fn file(out: &mut Printer<'_>, File { source, parsed, bytes, cases, .. }: File<'_>) {
-    let status = if parsed { "parsed" } else { "invalid" };
-    out.raw("\n").open_object(&FileHead { status, bytes: parsed.then_some(bytes), cases: parsed.then_some(cases) });
+    if parsed {
+        out.raw("\n{\"status\":\"parsed\",\"bytes\":").number(bytes).raw(",\"cases\":").number(cases.into());
+    } else {
+        out.raw("\n{\"status\":\"invalid\"");
+    }
     out.raw(",\"source\":").quoted(source).raw("}");
 }
 
@@ -125,31 +130,33 @@ fn names(out: &mut Printer<'_>, names: SuiteNames<'_>) {
 
 fn identity(out: &mut Printer<'_>, key: &Key<'_>) {
     let mut opener = b'{';
-    key.parts().for_each(|part| {
-        out.bytes(&[core::mem::replace(&mut opener, b','), b'"']);
-        match part {
-            Part::Field(field, Value::Text(text)) => _ = out.raw(field.name()).raw("\":").quoted(text),
-            Part::Field(field, Value::Names(suites)) => names(out.raw(field.name()).raw("\":"), suites),
-            Part::Population(source) => _ = out.raw("source\":").quoted(source),
-            Part::Outcome(outcome) => word(out.raw("outcome\":"), outcome.name()),
-            Part::Joined(parts) => {
-                out.raw("consumer_key\":\"").list(parts, "", |out, part| _ = out.escaped(part, Quoting::Json));
-                out.raw("\",\"consumer_key_sha256\":\"").hex(&sha256(parts)).raw("\"");
+    key.visit_parts(
+        #[cfg_attr(for_speed, inline(always))]
+        |part| {
+            out.bytes(&[core::mem::replace(&mut opener, b',')]).raw("\"");
+            match part {
+                Part::Field(field, Value::Text(text)) => _ = out.raw(field.name()).raw("\":").quoted(text),
+                Part::Field(field, Value::Names(suites)) => names(out.raw(field.name()).raw("\":"), suites),
+                Part::Population(source) => _ = out.raw("source\":").quoted(source),
+                Part::Outcome(outcome) => word(out.raw("outcome\":"), outcome.name()),
+                Part::Joined(parts) => {
+                    out.raw("consumer_key\":\"").list(parts, "", |out, part| _ = out.escaped(part, Quoting::Json));
+                    out.raw("\",\"consumer_key_sha256\":\"").hex(&sha256(parts)).raw("\"");
+                }
             }
-        }
-    });
+        },
+    );
     out.raw("}");
 }
 
 fn collision(out: &mut Printer<'_>, group: &Group<'_>, recent: &mut Recent) {
     identity(out.raw("\n{\"code\":\"").raw(group.code()).raw("\",\"identity\":"), group);
-    let traits = group.traits();
-    if let Some(repeat) = recent.judgements.get_mut(usize::from(traits) % RECENT) {
-        repeat.write(out, u32::from(traits) << 1 | u32::from(group.is_excused()), |out| judgement(out, group));
+    if let Some(repeat) = pick(&mut recent.judgements, group.traits().into()) {
+        repeat.write(out, group.traits().into(), group.is_excused(), |out| judgement(out, group));
     }
     let names_vary = !group.has(Field::Classname) || !group.has(Field::Name);
     out.list(group.occurrences().enumerate(), ",", |out, (index, each)| {
-        if let Some(place) = recent.places.get_mut(index % RECENT) {
+        if let Some(place) = pick(&mut recent.places, index) {
             occurrence(out, &each, place, names_vary);
         }
     });
@@ -166,21 +173,19 @@ fn judgement(out: &mut Printer<'_>, group: &Group<'_>) {
 }
 
 #[inline]
-fn occurrence(
-    out: &mut Printer<'_>,
-    occurrence: &Occurrence<'_>,
-    [source, suites]: &mut [Repeat; 2],
-    with_names: bool,
-) {
-    let container = occurrence.container();
-    source.write(out, container, |out| _ = out.raw("{\"source\":").quoted(occurrence.source()).raw(",\"line\":"));
+fn occurrence(out: &mut Printer<'_>, occurrence: &Occurrence<'_>, place: &mut Place, with_names: bool) {
+    let (container, status, has_retries) =
+        (occurrence.container(), occurrence.status(), occurrence.has_retry_metadata());
+    place
+        .source
+        .write(out, container, false, |out| _ = out.raw("{\"source\":").quoted(occurrence.source()).raw(",\"line\":"));
     out.number(occurrence.line()).raw(",\"testcase\":").number(occurrence.testcase().into());
-    suites.write(out, container, |out| names(out.raw(",\"suites\":"), occurrence.suites()));
-    // The usual values are one constant, which is copied without a call.
-    match (occurrence.status(), occurrence.has_retry_metadata()) {
-        (Status::Passed, false) => out.raw(",\"status\":\"passed\",\"retry_metadata\":false"),
-        (status, has) => out.raw(",\"status\":\"").raw(status.name()).raw("\",\"retry_metadata\":").boolean(has),
-    };
+    if let Some(repeat) = pick(&mut place.suites_and_status, status as usize) {
+        repeat.write(out, container, has_retries, |out| {
+            names(out.raw(",\"suites\":"), occurrence.suites());
+            out.raw(",\"status\":\"").raw(status.name()).raw("\",\"retry_metadata\":").boolean(has_retries);
+        });
+    }
     if with_names {
         out.raw(",\"classname\":").quoted(occurrence.classname()).raw(",\"name\":").quoted(occurrence.name());
     }

@@ -159,7 +159,7 @@ fn names(out: &mut Printer<'_>, names: SuiteNames<'_>) {
 /// The parts that name the test stand bare, with slashes between them, and the others follow with their labels.
 pub(super) fn key(out: &mut Printer<'_>, key: &Key<'_>) {
     let mut is_first = true;
-    key.parts().for_each(|part| {
+    key.visit_parts(|part| {
         let (slash, space) = if core::mem::take(&mut is_first) { ("", "") } else { (" / ", " ") };
         match part {
             Part::Joined(parts) => {
@@ -175,15 +175,9 @@ pub(super) fn key(out: &mut Printer<'_>, key: &Key<'_>) {
 }
 
 pub(super) fn occurrence(out: &mut Printer<'_>, occurrence: &Occurrence<'_>, with_names: bool) {
-    let report = occurrence.report();
-    if report.is_from_harness() && !occurrence.file().is_empty() {
-        // Its line is one of that file.
-        out.quoted(occurrence.file());
-    } else if report.name_needs_no_escape() {
-        out.raw("\"").bytes(report.name()).raw("\"");
-    } else {
-        out.quoted(report.name());
-    }
+    // A harness gives the line in the case's own file.
+    let has_own_file = occurrence.report().is_from_harness() && !occurrence.file().is_empty();
+    out.quoted(if has_own_file { occurrence.file() } else { occurrence.source() });
     out.raw(":").number(occurrence.line()).raw(" testcase #").number(occurrence.testcase().into());
     names(out.raw(" [").raw(occurrence.status().name()).raw("] suite"), occurrence.suites());
     if with_names {

@@ -17,7 +17,7 @@ pub struct Differences {
 }
 
 impl Differences {
-    pub(super) fn between(a: &Record<'_>, b: &Record<'_>) -> Self {
+    pub(super) fn between(a: Record<'_>, b: Record<'_>) -> Self {
         let differ = |field| a.get(field).compare(b.get(field)).is_ne();
         Self {
             source: a.source().at() != b.source().at(),

@@ -83,7 +83,7 @@ impl<'m> Linker<'m> {
         };
         let contexts = (record.place_of(Holder::Context), later.place_of(Holder::Context));
         if self.met.0 != contexts {
-            self.met = (contexts, Differences::between(&record, &later).to_traits());
+            self.met = (contexts, Differences::between(record, later).to_traits());
         }
         let is_second = later.link() == NONE;
         store.link(at, next, record.traits() | later.traits() | self.met.1);

@@ -28,6 +28,10 @@ use super::identity::key::{Key, Keying};
 use super::options::Options;
 use super::records::store::{NONE, Store};
 
+/// How many groups have their memory fetched together, and how many records of each.
+const FETCHED_GROUPS: usize = 32;
+const FETCHED_RECORDS: usize = 3;
+
 /// How reading ended.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Ending {
@@ -94,19 +98,25 @@ impl<'b> Results<'b> {
 
     /// The same, for a writer that goes on to read each group's records, which lie far apart.
     pub(super) fn groups_fetched_ahead(&self) -> impl Iterator<Item = Group<'_>> {
-        const AHEAD: usize = if table::IS_USED { 32 } else { 1 };
-        let view = self.store.view();
-        self.groups.chunks(AHEAD).flat_map(move |batch| {
-            let mut places = [NONE; AHEAD];
-            for (place, &first) in places.iter_mut().zip(batch) {
-                *place = offset(first);
+        self.groups.iter().enumerate().map(|(index, &first)| {
+            if table::IS_USED && index % FETCHED_GROUPS == 0 {
+                self.fetch_groups_from(index);
             }
-            for _ in 0..3 {
-                view.fetch(places);
-                places = places.map(|at| view.linked_record(at).map_or(NONE, |record| record.link()));
-            }
-            batch.iter().map(|&first| self.group_at(first))
+            self.group_at(first)
         })
+    }
+
+    #[inline(never)]
+    fn fetch_groups_from(&self, index: usize) {
+        let (view, mut places) = (self.store.view(), [NONE; FETCHED_GROUPS]);
+        for (place, &first) in places.iter_mut().zip(self.groups.iter().skip(index)) {
+            *place = offset(first);
+        }
+        view.fetch(places);
+        for _ in 1..FETCHED_RECORDS {
+            places = places.map(|at| view.linked_record(at).map_or(NONE, |record| record.link()));
+            view.fetch(places);
+        }
     }
 
     /// One of [`Self::groups`], in constant time.

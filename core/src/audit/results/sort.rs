@@ -19,7 +19,7 @@ pub(super) fn sort_by_key(view: View<'_>, keying: Keying, mut records: &mut [Slo
     let unsorted = &*slots::collect(view, unsorted, records.iter().copied().map(offset));
     let at = |index: u32| offset(view.sure(unsorted.get(index as usize).copied()));
     let context = |index: u32| view.record(at(index)).place_of(Holder::Context);
-    let order = |a: u32, b: u32| keying.compare_contexts(&view.record(at(a)), &view.record(at(b)));
+    let order = |a: u32, b: u32| keying.compare_contexts(view.record(at(a)), view.record(at(b)));
 
     let len = unsorted.len() as u32;
     let starts = (0..len).filter(|&index| index == 0 || context(index) != context(index - 1));

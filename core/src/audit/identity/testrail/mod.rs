@@ -31,7 +31,7 @@ shapes! {
 pub(super) struct TestRail;
 
 impl Rules for TestRail {
-    fn key<'a>(&self, record: &Record<'a>) -> KeyParts<'a> {
+    fn key<'a>(&self, record: Record<'a>) -> KeyParts<'a> {
         if let Some(id) = record.stated_key() {
             return [trim_end(trim_start(id)), b"", b"", b"", b""];
         }
