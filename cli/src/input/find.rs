@@ -96,7 +96,7 @@ impl Finder {
             // A name like a report's is not looked up until it is opened, which saves a tenth of a small report's time.
             self.add_directory(path);
         } else {
-            self.add_file(path, false, if is_zip(name) { path } else { path.parent().unwrap_or(path) });
+            self.add_file(path, None);
         }
     }
 
@@ -105,7 +105,7 @@ impl Finder {
         let visit = |met: Met<'_>| match met {
             Met::Directory(_) => {}
             Met::File(entry) => match entry.file_name().as_encoded_bytes() {
-                name if self.kind.takes(name) => self.add_file(&entry.path(), true, root),
+                name if self.kind.takes(name) => self.add_file(&entry.path(), Some(root)),
                 name if is_zip(name) => self.add_problem(&entry.path(), Problem::UnopenedArchive),
                 _ => {}
             },
@@ -118,11 +118,16 @@ impl Finder {
         }
     }
 
-    fn add_file(&mut self, path: &Path, walked: bool, directory: &Path) {
-        match self.kind.by_directory.then(|| self.name_directory(directory)).transpose() {
-            Ok(directory) => {
-                self.inputs.push(Input { path: without_dot(path).into(), walked, directory, problem: None })
-            }
+    /// `root` is the directory whose walk found it, if any.
+    fn add_file(&mut self, path: &Path, root: Option<&Path>) {
+        let parent = || path.parent().filter(|_| !is_zip(path.as_os_str().as_encoded_bytes())).unwrap_or(path);
+        match self.kind.by_directory.then(|| self.name_directory(root.unwrap_or_else(parent))).transpose() {
+            Ok(directory) => self.inputs.push(Input {
+                path: without_dot(path).into(),
+                walked: root.is_some(),
+                directory,
+                problem: None,
+            }),
             Err(error) => self.add_problem(path, Problem::Io(error)),
         }
     }

@@ -10,7 +10,7 @@ use glob::{MatchOptions, Pattern};
 use super::problem::Problem;
 use super::walk::{Met, is_absent, walk};
 
-pub(super) fn has_wildcard(text: &OsStr) -> bool {
+fn has_wildcard(text: &OsStr) -> bool {
     memchr::memchr3(b'*', b'?', b'[', text.as_encoded_bytes()).is_some()
 }
 

@@ -23,6 +23,8 @@ pub struct Opened<'a> {
     pub directory: Option<&'a [u8]>,
     /// No argument names it: only a walk of a directory or an archive found it.
     pub walked: bool,
+    /// It can be read only once.
+    pub is_pipe: bool,
     pub content: Result<Content<'a>, &'a Problem>,
 }
 
@@ -50,16 +52,17 @@ struct Label<'a> {
     source: &'a [u8],
     directory: Option<&'a [u8]>,
     walked: bool,
+    is_pipe: bool,
 }
 
 impl Opener<'_> {
     fn open_all(&mut self, inputs: &[Input]) -> ControlFlow<()> {
         for input in inputs {
-            let source = spelled(&input.path);
-            let label = Label { source: &source, directory: input.directory.as_deref(), walked: input.walked };
+            let (source, is_pipe) = (spelled(&input.path), input.path.as_os_str() == STDIN);
+            let label = Label { source: &source, directory: input.directory.as_deref(), walked: input.walked, is_pipe };
             match &input.problem {
                 Some(problem) => self.show(label, Err(problem)),
-                None if input.path.as_os_str() == STDIN => self.unpack(label, &mut io::stdin().lock(), None),
+                None if is_pipe => self.unpack(label, &mut io::stdin().lock(), None),
                 None => self.open_file(label, &input.path).unwrap_or_else(|problem| self.show(label, Err(&problem))),
             }?;
         }
@@ -67,11 +70,12 @@ impl Opener<'_> {
     }
 
     fn show(&mut self, label: Label<'_>, content: Result<Content<'_>, &Problem>) -> ControlFlow<()> {
-        let Label { source, directory, walked } = label;
+        let Label { source, directory, walked, is_pipe } = label;
         (self.visit)(Opened {
             source,
             directory,
             walked,
+            is_pipe,
             content: content.map(|Content { reader, size }| Content { reader, size }),
         })
     }
@@ -92,6 +96,7 @@ impl Opener<'_> {
             _ => return Ok(self.open_all(&find_below(path, self.kind))),
         };
         if !metadata.is_file() {
+            let label = Label { is_pipe: true, ..label };
             return if takes_pipe { Ok(self.unpack(label, &mut file, None)) } else { Err(Problem::NotAFile) };
         }
         if !self.seen.insert(FileId::of(path, &metadata)) {

@@ -1,9 +1,8 @@
 //! Reads the logbooks that the arguments name, twice.
 
-use std::fs;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::history::{History, Skipped};
 use super::survey::Survey;
@@ -26,7 +25,7 @@ pub fn history(paths: &[PathBuf], since: u64) -> Result<History, Error> {
     try_each(&inputs, LOGBOOKS, |source, opened| {
         let reason = match opened.content {
             Ok(content) => {
-                let copy: &mut dyn Write = if is_pipe(source) { &mut spool } else { &mut io::sink() };
+                let copy: &mut dyn Write = if opened.is_pipe { &mut spool } else { &mut io::sink() };
                 match survey.read(buffered(content.reader), copy)? {
                     true => None,
                     false if opened.walked => Some(NO_LOGBOOK.into()),
@@ -47,8 +46,9 @@ pub fn history(paths: &[PathBuf], since: u64) -> Result<History, Error> {
     }
 
     let mut tally = survey.finish();
-    try_each(&inputs, Kind { takes_pipes: false, ..LOGBOOKS }, |source, opened| match opened.content {
-        Ok(content) if !is_pipe(source) => tally.read(buffered(content.reader)),
+    let unfinished = if tally.is_done() { &[] } else { &inputs[..] };
+    try_each(unfinished, Kind { takes_pipes: false, ..LOGBOOKS }, |_, opened| match opened.content {
+        Ok(content) if !opened.is_pipe => tally.read(buffered(content.reader)),
         // A file that can no longer be opened shows by its missing lines.
         _ => Ok(()),
     })?;
@@ -63,11 +63,6 @@ pub fn history(paths: &[PathBuf], since: u64) -> Result<History, Error> {
 
 fn buffered<R: Read>(reader: R) -> BufReader<R> {
     BufReader::with_capacity(BUFFER_BYTES, reader)
-}
-
-/// Whether it can be read only once.
-fn is_pipe(source: &str) -> bool {
-    source == "-" || fs::metadata(Path::new(source)).is_ok_and(|metadata| !metadata.is_file())
 }
 
 fn try_each(
