@@ -1,20 +1,16 @@
 //! Appends a line to a logbook's file.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::line::{Line, Lines, Run, starts_like_a_line};
-use crate::output::json;
 
-pub fn append(path: &Path, run: &Run<'_>) -> io::Result<()> {
-    let mut text = Vec::with_capacity(run.passed.len() + 1024);
-    text.push(b'\n');
-    json::write_line(&mut text, run)?;
+const BUFFER_BYTES: usize = 256 << 10;
 
+pub fn append(path: &Path, run: &Run<'_>, passed: Vec<Vec<u64>>) -> io::Result<()> {
     let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
-    // Where locks are missing, a single appending write still keeps lines whole.
-    let _ = file.lock();
+    let is_locked = file.lock().is_ok();
     let mut last = [b'\n'];
     if file.metadata()?.len() > 0 {
         if !is_logbook(&file)? {
@@ -23,8 +19,19 @@ pub fn append(path: &Path, run: &Run<'_>) -> io::Result<()> {
         file.seek(SeekFrom::End(-1))?;
         file.read_exact(&mut last)?;
     }
-    // A line that a crash has torn must not take this one with it.
-    file.write_all(if last == [b'\n'] { &text[1..] } else { &text })
+    let write = |out: &mut dyn Write| {
+        // A line that a crash has torn must not take this one with it.
+        out.write_all(if last == [b'\n'] { b"" } else { b"\n" })?;
+        run.write(passed, out)?;
+        out.flush()
+    };
+    if is_locked {
+        return write(&mut BufWriter::with_capacity(BUFFER_BYTES, file));
+    }
+    // Where locks are missing, a single appending write still keeps lines whole.
+    let mut text = Vec::new();
+    write(&mut text)?;
+    file.write_all(&text)
 }
 
 /// Whether it has a run, or nothing but torn lines.

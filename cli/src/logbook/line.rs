@@ -1,10 +1,13 @@
 //! The lines of a logbook, in every version. `docs/logbook.md` describes them.
 
 use std::borrow::Cow;
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Read, Write};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
+
+use super::passed;
+use crate::output::json;
 
 /// The version of the lines that are written. Every earlier one must stay readable.
 pub const VERSION: u32 = 2;
@@ -14,8 +17,15 @@ const MAX_LINE_BYTES: u64 = 128 << 20;
 const START: &[u8] = br#"{"version":0,"time":"#;
 
 /// The key of the test that `parts` name. Logbooks store keys, so their definition can never change.
-pub fn key_of(parts: &[&[u8]]) -> u64 {
-    parts.iter().fold(0, |key, part| key.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(xxh3_64(part)))
+#[inline(always)]
+pub fn key_of<const N: usize>(parts: [&[u8]; N]) -> u64 {
+    parts.into_iter().fold(0, add_part)
+}
+
+/// Out of line, so that the loop around it unrolls and its parts stay in registers.
+#[inline(never)]
+fn add_part(key: u64, part: &[u8]) -> u64 {
+    key.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(xxh3_64(part))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,11 +41,22 @@ pub struct Run<'a> {
     pub failed: Vec<Failed>,
     pub outages: Vec<Outage>,
     pub passed_count: u32,
-    #[serde(borrow)]
+    /// Only a line that was read has it. It is too long to be made in memory first.
+    #[serde(borrow, skip_serializing)]
     pub passed: Cow<'a, str>,
 }
 
 impl Run<'_> {
+    /// Writes it with the keys that passed, which are in order and number `passed_count`.
+    pub fn write(&self, passed: Vec<Vec<u64>>, out: &mut dyn Write) -> io::Result<()> {
+        let mut fields = Vec::new();
+        json::write_line(&mut fields, self)?;
+        out.write_all(&fields[..fields.len() - "}\n".len()])?;
+        out.write_all(br#","passed":""#)?;
+        passed::encode(passed, self.passed_count, out)?;
+        out.write_all(b"\"}\n")
+    }
+
     /// Equal for copies of one line, however their JSON is spaced.
     pub fn fingerprint(&self) -> u128 {
         let parts = [&self.id, &self.revision, &self.tool, &self.os, &self.arch].map(String::as_str);

@@ -2,6 +2,7 @@
 
 mod file;
 mod history;
+mod keys;
 mod line;
 #[cfg(test)]
 mod model;

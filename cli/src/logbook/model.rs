@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 
 use super::record::{Failure, Recorder, Run, Status, Test};
 use super::survey::Survey;
-use crate::output::json;
 
 const TESTS: usize = 48;
 
@@ -70,11 +69,11 @@ fn line_of(job: &Job) -> Vec<u8> {
             recorder.add_failure(test(), Failure { cause, flaky, file: None });
         }
     }
-    let mut line = recorder.into_line(Run { revision: &job.revision, tool: job.tool }).unwrap();
+    let (mut line, passed) = recorder.into_line(Run { revision: &job.revision, tool: job.tool }).unwrap();
     line.time = job.time;
     line.os = job.os.into();
     let mut text = Vec::new();
-    json::write_line(&mut text, &line).unwrap();
+    line.write(passed, &mut text).unwrap();
     text
 }
 

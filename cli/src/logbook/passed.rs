@@ -3,12 +3,16 @@
 //! Each of `count` keys is scaled to a slot below `count << LOW_BITS`. The gaps between slots are written in order:
 //! the high part in unary, then the low bits. The high parts add up to less than `count`, so a key takes at most 32 bits.
 
+use std::io::{self, Write};
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 /// A key that is not in the set is taken for a member once in `1 << LOW_BITS` times.
 const LOW_BITS: u32 = 30;
 const LOW_MASK: u64 = (1 << LOW_BITS) - 1;
+/// How much of a high part can be written together with the low bits.
+const MAX_ZEROS: u32 = 56 - 1 - LOW_BITS;
 
 /// The text is not a set of that many keys.
 #[derive(Debug, PartialEq, Eq)]
@@ -18,23 +22,27 @@ fn slot(key: u64, count: u32) -> u64 {
     ((u128::from(key) * u128::from(count)) >> (u64::BITS - LOW_BITS)) as u64
 }
 
-/// Encodes `keys`, which are sorted and number `count`.
-pub fn encode(keys: &[u64], count: u32) -> String {
-    let mut bits = BitWriter { bytes: Vec::with_capacity(4 * keys.len() + 8), pending: 0, pending_len: 0 };
-    let mut previous = 0;
-    for &key in keys {
-        let slot = slot(key, count);
-        let gap = slot - previous;
-        previous = slot;
-        let mut zeros = gap >> LOW_BITS;
-        while zeros > 1 {
-            let some = zeros.min(32);
-            bits.write(0, some as u32);
-            zeros -= some;
+/// Writes the keys of `pieces`, which are in order and number `count`.
+pub fn encode(pieces: Vec<Vec<u64>>, count: u32, out: &mut dyn Write) -> io::Result<()> {
+    let (mut bits, mut previous) = (BitWriter::default(), 0);
+    for keys in pieces {
+        for key in keys {
+            let gap = slot(key, count) - previous;
+            previous += gap;
+            let mut zeros = (gap >> LOW_BITS) as u32;
+            while zeros > MAX_ZEROS {
+                bits.write(0, MAX_ZEROS);
+                zeros -= MAX_ZEROS;
+            }
+            bits.write((((gap & LOW_MASK) << 1) | 1) << zeros, zeros + 1 + LOW_BITS);
         }
-        bits.write((((gap & LOW_MASK) << 1) | 1) << zeros, zeros as u32 + 1 + LOW_BITS);
+        // Three bytes make four whole characters.
+        let whole = bits.bytes.len() / 3 * 3;
+        out.write_all(STANDARD_NO_PAD.encode(bits.bytes.drain(..whole).as_slice()).as_bytes())?;
     }
-    STANDARD_NO_PAD.encode(bits.finish())
+    // This completes the last byte, if one is begun.
+    bits.write(0, 7);
+    out.write_all(STANDARD_NO_PAD.encode(&bits.bytes[..]).as_bytes())
 }
 
 /// Those of `sought`, which is sorted by key, that are in the set.
@@ -66,6 +74,7 @@ fn skip_while<T>(items: &[T], is_before: impl Fn(&T) -> bool) -> &[T] {
 }
 
 /// Fills each byte from its lowest bit.
+#[derive(Default)]
 struct BitWriter {
     bytes: Vec<u8>,
     pending: u64,
@@ -73,20 +82,15 @@ struct BitWriter {
 }
 
 impl BitWriter {
-    /// `len` is at most 32.
+    /// `len` is at most 56.
     fn write(&mut self, bits: u64, len: u32) {
         self.pending |= bits << self.pending_len;
         self.pending_len += len;
-        if self.pending_len >= 32 {
-            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
-            self.pending >>= 32;
-            self.pending_len -= 32;
-        }
-    }
-
-    fn finish(mut self) -> Vec<u8> {
-        self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..self.pending_len.div_ceil(8) as usize]);
-        self.bytes
+        let full_len = self.bytes.len() + self.pending_len as usize / 8;
+        self.bytes.extend_from_slice(&self.pending.to_le_bytes());
+        self.bytes.truncate(full_len);
+        self.pending >>= self.pending_len / 8 * 8;
+        self.pending_len %= 8;
     }
 }
 
@@ -121,7 +125,13 @@ impl BitReader<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Damaged, encode, select};
+    use super::{Damaged, select};
+
+    fn encode(keys: &[u64], count: u32) -> String {
+        let mut text = Vec::new();
+        super::encode(keys.chunks(5).map(Vec::from).collect(), count, &mut text).unwrap();
+        String::from_utf8(text).unwrap()
+    }
 
     fn sorted(mut keys: Vec<u64>) -> Vec<(u64, u64)> {
         keys.sort_unstable();

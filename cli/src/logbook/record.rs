@@ -8,8 +8,9 @@ use std::time::SystemTime;
 
 use foldhash::{HashMap, HashSet};
 
+use super::file;
+use super::keys::Keys;
 use super::line::{self, Failed, Outage, VERSION, key_of};
-use super::{file, passed};
 use crate::error::Error;
 
 /// This many tests that fail with one cause say nothing about any of them.
@@ -26,8 +27,9 @@ pub struct Test<'a> {
 }
 
 impl Test<'_> {
+    #[inline(always)]
     fn key(&self) -> u64 {
-        key_of(&[self.suites, self.file, self.classname, self.name])
+        key_of([self.suites, self.file, self.classname, self.name])
     }
 
     fn nearest_suite(&self) -> &[u8] {
@@ -60,18 +62,19 @@ pub struct Run<'a> {
 /// Is told a run's records and failures, in any order.
 #[derive(Default)]
 pub struct Recorder {
-    passing: Vec<u64>,
+    passing: Keys,
     /// Tests with a failing record, whether or not a failure of theirs is listed.
-    failing: Vec<u64>,
+    failing: Keys,
     failures: Vec<(Option<u32>, Failed)>,
 }
 
 impl Recorder {
+    #[inline]
     pub fn add_record(&mut self, test: Test<'_>, status: Status) {
         let key = test.key();
         match status {
-            Status::Passed => self.passing.push(key),
-            Status::Failed => self.failing.push(key),
+            Status::Passed => self.passing.add(key),
+            Status::Failed => self.failing.add(key),
         }
     }
 
@@ -81,20 +84,21 @@ impl Recorder {
         let suite = text(test.nearest_suite());
         let key = test.key();
         let file = failure.file.map(text);
-        self.failing.push(key);
+        self.failing.add(key);
         self.failures.push((failure.cause, Failed { key, suite, classname, rule, file, flaky: failure.flaky }));
     }
 
     pub fn append(self, path: &Path, run: Run<'_>) -> Result<(), Error> {
-        let appended = self.into_line(run).and_then(|line| file::append(path, &line));
+        let appended = self.into_line(run).and_then(|(line, passed)| file::append(path, &line, passed));
         appended.map_err(|cause| Error::File { action: "append to the logbook", path: path.into(), cause })
     }
 
-    pub(super) fn into_line(self, run: Run<'_>) -> io::Result<line::Run<'static>> {
-        let passed = without(self.passing, self.failing);
-        let passed_count = u32::try_from(passed.len()).map_err(io::Error::other)?;
+    /// The line, and the keys that passed.
+    pub(super) fn into_line(self, run: Run<'_>) -> io::Result<(line::Run<'static>, Vec<Vec<u64>>)> {
+        let passed = self.passing.without(self.failing);
+        let passed_count = u32::try_from(passed.iter().map(Vec::len).sum::<usize>()).map_err(io::Error::other)?;
         let (failed, outages) = set_outages_apart(self.failures);
-        Ok(line::Run {
+        let line = line::Run {
             version: VERSION,
             time: SystemTime::UNIX_EPOCH.elapsed().map_err(io::Error::other)?.as_secs(),
             revision: run.revision.into(),
@@ -105,26 +109,14 @@ impl Recorder {
             failed,
             outages,
             passed_count,
-            passed: passed::encode(&passed, passed_count).into(),
-        })
+            passed: "".into(),
+        };
+        Ok((line, passed))
     }
 }
 
 fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into()
-}
-
-/// The distinct `keys` that are not among `unwanted`, sorted.
-fn without(mut keys: Vec<u64>, mut unwanted: Vec<u64>) -> Vec<u64> {
-    keys.sort_unstable();
-    keys.dedup();
-    unwanted.sort_unstable();
-    let mut unwanted = unwanted.into_iter().peekable();
-    keys.retain(|key| {
-        while unwanted.next_if(|next| next < key).is_some() {}
-        unwanted.peek() != Some(key)
-    });
-    keys
 }
 
 /// Each test that has a failure outside the outages, once, and the outages.

@@ -115,7 +115,7 @@ impl Survey {
         let Lane { job, suspects } = &mut self.lanes[lane];
         for DiagnosticV1 { rule, file, classname } in diagnostics {
             let Some((rule, classname)) = rule.zip(classname) else { continue };
-            let key = key_of(&[job.tool.as_bytes(), classname.as_bytes(), rule.as_bytes()]);
+            let key = key_of([job.tool.as_bytes(), classname.as_bytes(), rule.as_bytes()]);
             let suspect = *self.v1_suspects.entry(key).or_insert_with(|| {
                 self.suspects.push(Suspect::new(Name { job: Rc::clone(job), suite: String::new(), classname, rule }));
                 self.suspects.len() - 1
