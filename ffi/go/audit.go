@@ -17,6 +17,7 @@ type Audit struct {
 	block  C.jcc_block
 	handle *C.jcc_audit
 	buffer []byte
+	opener opener
 }
 
 // NewAudit starts an audit with a random hash seed.

@@ -42,11 +42,7 @@ type Failure struct {
 // Diagnose finds the JUnit reports in a job's output and gives their failures. Paths below root, which is absolute or
 // empty, become relative.
 func Diagnose(output io.Reader, root string) (*Diagnosis, error) {
-	diagnosis, err := DiagnoseContext(context.Background(), output, DiagnoseOptions{Root: root})
-	if err == nil {
-		diagnosis.Facts = nil
-	}
-	return diagnosis, err
+	return diagnose(context.Background(), output, DiagnoseOptions{Root: root}, false)
 }
 
 // DiagnoseOptions are the settings of DiagnoseContext.
@@ -59,6 +55,10 @@ type DiagnoseOptions struct {
 
 // DiagnoseContext is Diagnose with Facts. It ends when ctx does, even while output blocks.
 func DiagnoseContext(ctx context.Context, output io.Reader, options DiagnoseOptions) (*Diagnosis, error) {
+	return diagnose(ctx, output, options, true)
+}
+
+func diagnose(ctx context.Context, output io.Reader, options DiagnoseOptions, withFacts bool) (*Diagnosis, error) {
 	memory, err := allocate(C.uint64_t(C.jcc_diagnosis_size(maxFailures)))
 	if err != nil {
 		return nil, err
@@ -72,8 +72,8 @@ func DiagnoseContext(ctx context.Context, output io.Reader, options DiagnoseOpti
 	if options.ListFlaky {
 		C.jcc_diagnosis_list_flaky(handle)
 	}
-	feed := func(chunk unsafe.Pointer, size C.size_t) bool {
-		return C.jcc_diagnosis_feed(handle, chunk, size) == C.JCC_OK
+	feed := func(chunk []byte) bool {
+		return C.jcc_diagnosis_feed(handle, unsafe.Pointer(&chunk[0]), C.size_t(len(chunk))) == C.JCC_OK
 	}
 	if err := readChunks(ctx, output, make([]byte, chunkSize), feed); err != nil {
 		return nil, fmt.Errorf("junitcollision: reading output: %w", err)
@@ -89,5 +89,9 @@ func DiagnoseContext(ctx context.Context, output io.Reader, options DiagnoseOpti
 		func(_ C.size_t, f *C.jcc_failure) Failure {
 			return Failure{text(f.name), text(f.classname), text(f.message), text(f.detail), text(f.file), int(f.line), int(f.col)}
 		})
-	return &Diagnosis{failures, readFacts(handle), uint64(s.omitted), uint64(s.tests_run), bool(s.has_report), bool(s.has_unclosed_report)}, nil
+	var facts []Facts
+	if withFacts {
+		facts = readFacts(handle)
+	}
+	return &Diagnosis{failures, facts, uint64(s.omitted), uint64(s.tests_run), bool(s.has_report), bool(s.has_unclosed_report)}, nil
 }

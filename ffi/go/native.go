@@ -11,9 +11,7 @@ package junitcollision
 import "C"
 
 import (
-	"context"
 	"errors"
-	"io"
 	"unsafe"
 )
 
@@ -59,11 +57,17 @@ func text(s C.jcc_str) string {
 	return string(unsafe.Slice((*byte)(unsafe.Pointer(s.data)), s.len))
 }
 
-// chars lends the bytes of s for one call.
+// chars lends the bytes of s for one call. An empty string is NULL.
 func chars(s string) (*C.char, C.size_t) {
-	terminated := append([]byte(s), 0)
-	return (*C.char)(unsafe.Pointer(&terminated[0])), C.size_t(len(s))
+	if s == "" {
+		return nil, 0
+	}
+	// This is unsafe.StringData, which needs Go 1.20.
+	return *(**C.char)(unsafe.Pointer(&s)), C.size_t(len(s))
 }
+
+// start lends bytes, of which there is at least one, for one call.
+func start(bytes []byte) *C.char { return (*C.char)(unsafe.Pointer(&bytes[0])) }
 
 // collect converts each item of one of the library's lists.
 func collect[Native, Item any](get func(C.size_t, *Native) C.jcc_status, convert func(C.size_t, *Native) Item) []Item {
@@ -77,42 +81,4 @@ func collect[Native, Item any](get func(C.size_t, *Native) C.jcc_status, convert
 
 func texts(get func(C.size_t, *C.jcc_str) C.jcc_status) []string {
 	return collect(get, func(_ C.size_t, s *C.jcc_str) string { return text(*s) })
-}
-
-const chunkSize = 64 << 10
-
-// readChunks gives each chunk of r to feed, until r or ctx ends or feed returns false.
-func readChunks(ctx context.Context, r io.Reader, buffer []byte, feed func(unsafe.Pointer, C.size_t) bool) error {
-	for {
-		n, err := readChunk(ctx, r, buffer)
-		if n > 0 && !feed(unsafe.Pointer(&buffer[0]), C.size_t(len(buffer[:n]))) || err == io.EOF {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-// readChunk reads once. If ctx ends first, the read is left to finish on its own goroutine.
-func readChunk(ctx context.Context, r io.Reader, buffer []byte) (int, error) {
-	if ctx.Done() == nil {
-		return r.Read(buffer)
-	}
-	if err := ctx.Err(); err != nil {
-		return 0, err
-	}
-	var n int
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		n, err = r.Read(buffer)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return n, err
-	case <-ctx.Done():
-		return 0, ctx.Err()
-	}
 }

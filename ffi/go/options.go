@@ -3,10 +3,7 @@ package junitcollision
 // #include <junit_collision.h>
 import "C"
 
-import (
-	"crypto/rand"
-	"encoding/binary"
-)
+import "hash/maphash"
 
 // Identity says what makes two records the same test.
 type Identity uint32
@@ -105,9 +102,7 @@ func (o Options) native() (C.jcc_audit_options, error) {
 	override(&native.max_memory, C.uint64_t(o.MaxMemory))
 	override(&native.max_depth, C.uint32_t(o.MaxDepth))
 	override(&native.max_identity_chars, C.uint32_t(o.MaxIdentityChars))
-
-	var seed [8]byte
-	_, err := rand.Read(seed[:])
-	native.seed = C.uint64_t(binary.LittleEndian.Uint64(seed[:]))
-	return native, err
+	// A new Hash has a random seed. crypto/rand would add to every program's start-up.
+	native.seed = C.uint64_t(new(maphash.Hash).Sum64())
+	return native, nil
 }

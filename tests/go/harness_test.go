@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -24,15 +25,30 @@ func TestACaseCollidesWithAReport(t *testing.T) {
 	})
 }
 
-func TestEveryCaseOfALongListArrives(t *testing.T) {
-	cases := make([]jc.Case, 1000)
-	for i := range cases {
-		cases[i] = jc.Case{Suites: total.Suites[:i%3], Name: strconv.Itoa(i % 999)}
-	}
+func TestEachCaseOfASequenceKeepsItsOwnValues(t *testing.T) {
+	var want []jc.Occurrence
+	audit := started(t, jc.Options{Fields: jc.FieldName})
+	equal(t, audit.AddCaseSeq("registry", func(yield func(jc.Case) bool) {
+		suites := []string{"outer", ""}
+		for i := 0; i < 2000; i++ {
+			suites[1] = strconv.Itoa(i / 3)
+			test := jc.Case{Suites: suites[:1+i/50%2], Classname: strconv.Itoa(i / 7), File: strconv.Itoa(i / 11), Line: uint64(i)}
+			equal(t, yield(test), true)
+			want = append(want, jc.Occurrence{
+				Source: "registry", Classname: test.Classname, Suites: append([]string{}, test.Suites...), File: test.File,
+				Line: test.Line, Testcase: i + 1, Status: jc.StatusPassed,
+			})
+		}
+	}), nil)
+	equal(t, resultOf(t, audit).Groups[0].Occurrences, want)
+}
+
+func TestASequenceWithABadStatusIsInvalid(t *testing.T) {
 	audit := started(t, jc.Options{})
-	equal(t, audit.AddCases("registry", cases...), nil)
+	err := audit.AddCaseSeq("registry", func(yield func(jc.Case) bool) { _ = yield(total) && yield(jc.Case{Status: "green"}) })
+	equal(t, errors.Is(err, jc.ErrBadValue), true)
 	result := resultOf(t, audit)
-	equal(t, []any{result.UniqueIdentities, result.Groups[0].Name}, []any{999, "0"})
+	equal(t, []any{result.Verdict, result.Diagnostics[0].Code}, []any{jc.Invalid, "INPUT_ERROR"})
 }
 
 func TestMissingTestsAreListed(t *testing.T) {

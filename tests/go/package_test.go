@@ -28,15 +28,9 @@ func equal(t *testing.T, got, want any) {
 
 func finished(t *testing.T, options jc.Options) (*jc.Audit, *jc.Result) {
 	t.Helper()
-	audit, err := jc.NewAudit(options)
-	equal(t, err, nil)
-	t.Cleanup(func() { audit.Close() })
+	audit := started(t, options)
 	equal(t, audit.Add("a.xml", iotest.DataErrReader(iotest.OneByteReader(strings.NewReader(report)))), nil)
-	_, err = audit.Finish()
-	equal(t, err, nil)
-	result, err := audit.Result()
-	equal(t, err, nil)
-	return audit, result
+	return audit, resultOf(t, audit)
 }
 
 func TestResultsAreStructs(t *testing.T) {

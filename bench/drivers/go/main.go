@@ -17,15 +17,19 @@ func require(err error) {
 	}
 }
 
-func cases(count int) []junitcollision.Case {
-	all, suites, classname := make([]junitcollision.Case, count), []string{"all"}, ""
-	for n := range all {
-		if n%40 == 0 {
-			classname = "tests.test_unit" + strconv.Itoa(n/40)
+func cases(count int) func(func(junitcollision.Case) bool) {
+	return func(yield func(junitcollision.Case) bool) {
+		test := junitcollision.Case{Suites: []string{"all"}}
+		for n := 0; n < count; n++ {
+			if n%40 == 0 {
+				test.Classname = "tests.test_unit" + strconv.Itoa(n/40)
+			}
+			test.Name = "test_case_" + strconv.Itoa(n)
+			if !yield(test) {
+				return
+			}
 		}
-		all[n] = junitcollision.Case{Suites: suites, Classname: classname, Name: "test_case_" + strconv.Itoa(n)}
 	}
-	return all
 }
 
 func main() {
@@ -37,7 +41,7 @@ func main() {
 		case "--cases":
 			count, err := strconv.Atoi(value)
 			require(err)
-			require(audit.AddCases("harness", cases(count)...))
+			require(audit.AddCaseSeq("harness", cases(count)))
 		case "--expect":
 			require(audit.ExpectFiles(context.Background(), value))
 		default:
