@@ -281,7 +281,10 @@ class diagnosis {
     void feed(std::string_view chunk) { detail::require(jcc_diagnosis_feed(handle(), chunk.data(), chunk.size())); }
 
     bool feed(std::istream &output) {
-        const bool was_read = detail::read_chunks(output, [this](std::string_view chunk) { return feed(chunk), true; });
+        const bool was_read = detail::read_chunks(output, [this](std::string_view chunk) {
+            feed(chunk);
+            return true;
+        });
         if (!was_read && detail::has_exceptions) {
             detail::raise(std::ios_base::failure("the stream failed"));
         }

@@ -15,7 +15,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "junit_collision.h"
 
@@ -102,10 +101,12 @@ inline block allocate(std::uint64_t wanted) {
 
 // Gives each chunk to `feed` until it returns false. Returns whether the stream could be read.
 template <class Feed> bool read_chunks(std::istream &input, Feed feed) {
-    std::vector<char> chunk(64U << 10U);
+    constexpr std::streamsize size = 64 << 10;
+    // Not a vector, whose zeroing would add a twentieth to the time of a small report.
+    const std::unique_ptr<char[]> chunk(new char[size]);
     while (input) {
-        input.read(chunk.data(), static_cast<std::streamsize>(chunk.size()));
-        if (!feed(std::string_view(chunk.data(), static_cast<std::size_t>(input.gcount())))) {
+        input.read(chunk.get(), size);
+        if (!feed(std::string_view(chunk.get(), static_cast<std::size_t>(input.gcount())))) {
             return true;
         }
     }

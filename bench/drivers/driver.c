@@ -1,7 +1,9 @@
 // Audits through the C interface. See driver.rs.
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <junit_collision.h>
 
@@ -13,15 +15,13 @@ static void require(bool holds) {
 
 static void read_report(jcc_audit *audit, const char *path, uint32_t flags) {
     static char chunk[64 << 10];
-    FILE *file = fopen(path, "rb");
-    require(file != NULL && jcc_audit_begin_as(audit, path, strlen(path), NULL, 0, flags) == JCC_OK);
-    // Without a buffer, stdio reads straight into the chunk.
-    require(setvbuf(file, NULL, _IONBF, 0) == 0);
-    while (!feof(file) && !ferror(file)) {
-        require(jcc_audit_feed(audit, chunk, fread(chunk, 1, sizeof chunk, file)) == JCC_OK);
+    const int file = open(path, O_RDONLY);
+    require(file >= 0 && jcc_audit_begin_as(audit, path, strlen(path), NULL, 0, flags) == JCC_OK);
+    ssize_t len = 0;
+    while ((len = read(file, chunk, sizeof chunk)) > 0) {
+        require(jcc_audit_feed(audit, chunk, (size_t)len) == JCC_OK);
     }
-    require(!ferror(file) && jcc_audit_end(audit) == JCC_OK);
-    require(fclose(file) == 0);
+    require(len == 0 && jcc_audit_end(audit) == JCC_OK && close(file) == 0);
 }
 
 static void add_cases(jcc_audit *audit, long count) {
