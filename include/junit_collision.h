@@ -590,7 +590,7 @@ typedef struct jcc_xml_options {
 // A number is none of the constants for its place, or a length is impossible.
 #define JCC_ERROR_BAD_VALUE 5
 
-// The `size` of an options struct is not one that this library knows.
+// The `size` of a struct is not one that this library knows.
 #define JCC_ERROR_OPTIONS_SIZE 6
 
 // The handle is not one of this kind, or its block has been moved.

@@ -142,7 +142,8 @@ pub unsafe extern "C" fn jcc_diagnosis_init(
 ) -> jcc_status {
     // SAFETY: the header's rules for blocks, options and outputs.
     status_of(|| unsafe {
-        let (given, diagnosis) = (sized(options)?, output(diagnosis)?);
+        let given = sized(options)?;
+        let diagnosis = output(diagnosis)?;
         let mut options = Options { root: bytes(given.root.data, given.root.len)?, ..Options::default() };
         if given.max_failures > 0 {
             options.max_failures = given.max_failures;

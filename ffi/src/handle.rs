@@ -39,7 +39,8 @@ pub(crate) unsafe fn create<S: State>(
     start: impl FnOnce(&'static mut [u8]) -> Option<S>,
 ) -> Outcome<*mut S::Opaque> {
     let block = block.cast::<u8>();
-    check(block).and(check_len(size))?;
+    check(block)?;
+    check_len(size)?;
     if !block.addr().is_multiple_of(JCC_BLOCK_ALIGN) {
         return Err(JCC_ERROR_MISALIGNED);
     }

@@ -57,7 +57,8 @@ pub(crate) unsafe fn items<'a, T>(data: *const T, len: usize) -> Outcome<&'a [T]
     if len == 0 {
         return Ok(&[]);
     }
-    check(data).and(check_len(len.saturating_mul(size_of::<T>())))?;
+    check(data)?;
+    check_len(len.saturating_mul(size_of::<T>()))?;
     // SAFETY: `data` is aligned and not NULL, and `len` is possible; the caller promises the rest.
     Ok(unsafe { core::slice::from_raw_parts(data, len) })
 }
@@ -113,7 +114,8 @@ pub(crate) unsafe fn sized<T: Copy>(options: *const T) -> Outcome<T> {
 /// # Safety
 /// `place` is NULL, or points to `size` bytes that nothing else uses.
 pub(crate) unsafe fn write_sized<T: Copy>(place: *mut T, size: usize, value: T) -> Outcome {
-    check_size::<T>(size).and(check(place))?;
+    check_size::<T>(size)?;
+    check(place)?;
     // SAFETY: `size` fits in a `T` and covers its first field, and the caller promises the rest.
     unsafe {
         place.cast::<u8>().copy_from_nonoverlapping((&raw const value).cast(), size);

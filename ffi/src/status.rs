@@ -17,7 +17,7 @@ pub const JCC_ERROR_BLOCK_TOO_SMALL: jcc_status = 3;
 pub const JCC_ERROR_MISALIGNED: jcc_status = 4;
 /// A number is none of the constants for its place, or a length is impossible.
 pub const JCC_ERROR_BAD_VALUE: jcc_status = 5;
-/// The `size` of an options struct is not one that this library knows.
+/// The `size` of a struct is not one that this library knows.
 pub const JCC_ERROR_OPTIONS_SIZE: jcc_status = 6;
 /// The handle is not one of this kind, or its block has been moved.
 pub const JCC_ERROR_BAD_HANDLE: jcc_status = 7;

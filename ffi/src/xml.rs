@@ -178,12 +178,12 @@ pub unsafe extern "C" fn jcc_xml_init(
 ) -> jcc_status {
     // SAFETY: the header's rules for blocks, options and outputs.
     status_of(|| unsafe {
-        let (options, xml) = (sized(options)?, output(xml)?);
-        let (policy, depth) =
-            (pick(&[Policy::Strict, Policy::Lenient], options.lenient)?, depth_or_default(options.max_depth));
+        let options = sized(options)?;
+        let xml = output(xml)?;
+        let policy = pick(&[Policy::Strict, Policy::Lenient], options.lenient)?;
         let start = |rest: &'static mut [u8]| {
             (rest.len() >= Tokenizer::MIN_SCRATCH).then(|| {
-                let mut tokenizer = Tokenizer::new(rest, policy, depth);
+                let mut tokenizer = Tokenizer::new(rest, policy, depth_or_default(options.max_depth));
                 tokenizer.set_vector_level(cpu::level());
                 Stage { tokenizer, relay: Relay(options), refusal: None }
             })
@@ -221,5 +221,10 @@ pub unsafe extern "C" fn jcc_xml_finish(xml: *mut jcc_xml) -> jcc_status {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn jcc_xml_error(xml: *mut jcc_xml, error: *mut jcc_xml_event) -> jcc_status {
     // SAFETY: the header's rules for handles and outputs.
-    unsafe { handle::enter(xml, |stage: &mut Stage| Ok(_ = output(error)?.write(stage.refusal.ok_or(JCC_END)?))) }
+    unsafe {
+        handle::enter(xml, |stage: &mut Stage| {
+            output(error)?.write(stage.refusal.ok_or(JCC_END)?);
+            Ok(())
+        })
+    }
 }

@@ -1,16 +1,15 @@
 //! Lets a callback keep what is already known from failing an audit, as the command line's baseline does.
 
 use core::ffi::c_void;
-use core::mem::MaybeUninit;
 
 use junit_collision_core::audit::Finding;
 
 use super::findings;
-use super::results::jcc_audit_group;
-use super::stage::{Stage, jcc_audit, read};
+use super::results::native_group;
+use super::stage::{Cursors, Kept, Stage, jcc_audit, read};
 use super::types::{jcc_finding, jcc_group};
 use crate::handle;
-use crate::status::{JCC_END, JCC_ERROR_NULL, JCC_OK, Outcome, jcc_status, status_of};
+use crate::status::{JCC_ERROR_NULL, JCC_OK, Outcome, jcc_status, status_of};
 
 /// Returns whether the group with this index is known.
 pub type jcc_excuse_fn =
@@ -34,22 +33,23 @@ pub unsafe extern "C" fn jcc_audit_excuse(
     is_known: jcc_excuse_fn,
     context: *mut c_void,
 ) -> jcc_status {
-    // SAFETY: the header's rules for handles and callbacks. No borrow of the audit lasts through the callback, and
-    // each output is a local that is read only once it is set.
-    status_of(|| unsafe {
+    status_of(|| {
         let is_known = is_known.ok_or(JCC_ERROR_NULL)?;
-        for index in 0..usize::MAX {
-            let mut is_hiding = true;
-            match read(audit, &mut is_hiding, |results, _| Ok(results.group(index).ok_or(JCC_END)?.counts_as_hiding()))
-            {
-                JCC_END => break,
-                status => succeeds(status)?,
-            }
-            let mut group = MaybeUninit::uninit();
-            succeeds(jcc_audit_group(audit, index, group.as_mut_ptr()))?;
-            if !is_hiding && is_known(context, index, group.as_ptr()) {
-                let excuse = |stage: &mut Stage| stage.finished().map(|it| it.results_to_change().excuse_group(index));
-                succeeds(handle::enter(audit, excuse))?;
+        let mut count = 0;
+        // SAFETY: the header's rule for handles, and the output is a local.
+        succeeds(unsafe { read(audit, &mut count, |results, _| Ok(results.groups().len())) })?;
+        for index in 0..count {
+            let offer = |results: Kept, _: &mut Cursors| {
+                Ok(results.group(index).filter(|group| !group.counts_as_hiding()).map(|group| native_group(&group)))
+            };
+            let excuse = |stage: &mut Stage| stage.finished().map(|it| it.results_to_change().excuse_group(index));
+            let mut offered = None;
+            // SAFETY: the same, and the header's rule for callbacks. No borrow of the audit lasts through this one.
+            unsafe {
+                succeeds(read(audit, &mut offered, offer))?;
+                if offered.is_some_and(|group| is_known(context, index, &group)) {
+                    succeeds(handle::enter(audit, excuse))?;
+                }
             }
         }
         Ok(())

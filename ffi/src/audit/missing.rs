@@ -1,5 +1,6 @@
 //! The expected tests that have no record.
 
+use super::results::parts_of;
 use super::stage::{Cursors, Kept, jcc_audit, read, read_sized};
 use crate::pointer::jcc_str;
 use crate::status::{JCC_END, jcc_status};
@@ -36,15 +37,8 @@ pub unsafe extern "C" fn jcc_audit_missing_count(audit: *mut jcc_audit, count: *
 pub unsafe extern "C" fn jcc_audit_missing(audit: *mut jcc_audit, index: usize, test: *mut jcc_missing) -> jcc_status {
     let get = |results: Kept, _: &mut Cursors| {
         let key = results.missing_test(index).ok_or(JCC_END)?;
-        Ok(jcc_missing {
-            size: 0,
-            source: key.source().into(),
-            suite: key.suite().into(),
-            hostname: key.hostname().into(),
-            file: key.file().into(),
-            classname: key.classname().into(),
-            name: key.name().into(),
-        })
+        let [source, suite, hostname, file, classname, name] = parts_of(&key);
+        Ok(jcc_missing { size: 0, source, suite, hostname, file, classname, name })
     };
     // SAFETY: the header's rules for handles, sizes and outputs.
     unsafe { read_sized(audit, test, get) }

@@ -91,16 +91,6 @@ fn check_size(size: usize) -> Outcome {
 impl jcc_audit_options {
     pub(crate) fn checked(&self) -> Outcome<Options> {
         check_size(self.size)?;
-        let Self {
-            max_file_bytes,
-            max_total_bytes,
-            max_cases,
-            max_files,
-            max_depth,
-            max_identity_chars,
-            max_memory,
-            ..
-        } = *self;
         Ok(Options {
             identity: match self.identity {
                 JCC_IDENTITY_FIELDS => Identity::of(Fields::from_bits(self.fields).ok_or(JCC_ERROR_BAD_VALUE)?),
@@ -113,13 +103,13 @@ impl jcc_audit_options {
             fail_on: pick(&[FailOn::Any, FailOn::Conflict, FailOn::Hidden], self.fail_on)?,
             strict: pick(&[false, true], self.strict)?,
             limits: Limits {
-                max_file_bytes,
-                max_total_bytes,
-                max_cases,
-                max_files,
-                max_depth,
-                max_identity_chars,
-                max_memory,
+                max_file_bytes: self.max_file_bytes,
+                max_total_bytes: self.max_total_bytes,
+                max_cases: self.max_cases,
+                max_files: self.max_files,
+                max_depth: self.max_depth,
+                max_identity_chars: self.max_identity_chars,
+                max_memory: self.max_memory,
             },
             seed: self.seed,
             min_reports: self.min_reports,

@@ -11,6 +11,12 @@ use crate::handle::{self, State};
 use crate::pointer::{bytes, output, sized};
 use crate::status::{JCC_ERROR_BAD_VALUE, Outcome, jcc_status, status_of};
 
+/// A search found the report, so if it is some other XML it is left out with a note, and is not invalid.
+pub const JCC_REPORT_OPTIONAL: u32 = 1;
+/// The report lists tests that the run must have a record of, as that of a dry run does. Expected reports are pooled,
+/// never collide, and add only missing tests to the results.
+pub const JCC_REPORT_EXPECTED: u32 = 2;
+
 /// # Safety
 /// The header's rule for inputs.
 pub(super) unsafe fn origin<'a>(
@@ -58,7 +64,8 @@ pub unsafe extern "C" fn jcc_audit_init(
 ) -> jcc_status {
     // SAFETY: the header's rules for blocks, options and outputs.
     status_of(|| unsafe {
-        let (options, audit) = (sized(options)?.checked()?, output(audit)?);
+        let options = sized(options)?.checked()?;
+        let audit = output(audit)?;
         let start = |rest| {
             let mut audit = Audit::new(rest, options).ok()?;
             audit.set_vector_level(cpu::level());
@@ -83,12 +90,6 @@ pub unsafe extern "C" fn jcc_audit_begin(
     // SAFETY: the rules are the same.
     unsafe { jcc_audit_begin_as(audit, source, source_len, directory, directory_len, 0) }
 }
-
-/// A search found the report, so if it is some other XML it is left out with a note, and is not invalid.
-pub const JCC_REPORT_OPTIONAL: u32 = 1;
-/// The report lists tests that the run must have a record of, as that of a dry run does. Expected reports are pooled,
-/// never collide, and add only missing tests to the results.
-pub const JCC_REPORT_EXPECTED: u32 = 2;
 
 /// Begins a report as `jcc_audit_begin` does, with any `JCC_REPORT_*` in `flags`.
 #[unsafe(no_mangle)]
@@ -133,7 +134,8 @@ pub unsafe extern "C" fn jcc_audit_wants_more(audit: *mut jcc_audit, wants_more:
     // SAFETY: the header's rules for handles and outputs.
     unsafe {
         handle::enter(audit, |stage: &mut Stage| {
-            Ok(_ = output(wants_more)?.write(stage.report(Open::Report)?.wants_more()))
+            output(wants_more)?.write(stage.report(Open::Report)?.wants_more());
+            Ok(())
         })
     }
 }

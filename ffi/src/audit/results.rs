@@ -2,7 +2,7 @@
 
 use core::ffi::c_void;
 
-use junit_collision_core::audit::{Colour, Occurrence, Results};
+use junit_collision_core::audit::{Colour, Group, Key, Occurrence, Results};
 use junit_collision_core::output::{Sink, SinkError};
 
 use super::stage::{Cursors, Kept, jcc_audit, read};
@@ -15,6 +15,36 @@ use crate::status::{JCC_END, JCC_ERROR_CALLBACK, JCC_ERROR_NULL, Outcome, jcc_st
 
 fn record_of(results: Kept, cursors: &mut Cursors, group: usize, index: usize) -> Outcome<Occurrence<'static>> {
     cursors.occurrences.get(group, index, || Ok(results.group(group).ok_or(JCC_END)?.occurrences()))
+}
+
+/// The source, suite, host name, file, classname and name of an identity.
+pub(super) fn parts_of(key: &Key<'_>) -> [jcc_str; 6] {
+    [key.source(), key.suite(), key.hostname(), key.file(), key.classname(), key.name()].map(jcc_str::from)
+}
+
+pub(super) fn native_group(group: &Group<'_>) -> jcc_group {
+    let [source, suite, hostname, file, classname, name] = parts_of(group);
+    let differs = group.differs_by();
+    let bit = |bit, is_set| if is_set { bit } else { 0 };
+    jcc_group {
+        code: group.code().as_bytes().into(),
+        source,
+        suite,
+        hostname,
+        file,
+        classname,
+        name,
+        consumer_key: group.consumer_key().map_or([jcc_str::ABSENT; 5], |parts| parts.map(Into::into)),
+        consumer_key_sha256: group.consumer_key_sha256().unwrap_or_default(),
+        outcomes: group.outcomes().fold(0, |bits, status| bits | 1 << status as u32),
+        differs_by: bit(JCC_DIFFERS_SOURCE, differs.source)
+            | bit(JCC_DIFFERS_SUITES, differs.suites)
+            | bit(JCC_DIFFERS_HOSTNAME, differs.hostname)
+            | bit(JCC_DIFFERS_FILE, differs.file),
+        has_suites: group.suites().is_some(),
+        potential_hidden_failure: group.could_hide_failure(),
+        fails_audit: group.fails_audit(),
+    }
 }
 
 /// Gives the verdict and the counts.
@@ -51,32 +81,8 @@ pub unsafe extern "C" fn jcc_audit_file(audit: *mut jcc_audit, index: usize, fil
 /// Gives a group, in bytewise order of identity.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn jcc_audit_group(audit: *mut jcc_audit, index: usize, group: *mut jcc_group) -> jcc_status {
-    let get = |results: Kept, _: &mut Cursors| {
-        let group = results.group(index).ok_or(JCC_END)?;
-        let differs = group.differs_by();
-        let bit = |bit, is_set| if is_set { bit } else { 0 };
-        Ok(jcc_group {
-            code: group.code().as_bytes().into(),
-            source: group.source().into(),
-            suite: group.suite().into(),
-            hostname: group.hostname().into(),
-            file: group.file().into(),
-            classname: group.classname().into(),
-            name: group.name().into(),
-            consumer_key: group.consumer_key().map_or([jcc_str::ABSENT; 5], |parts| parts.map(Into::into)),
-            consumer_key_sha256: group.consumer_key_sha256().unwrap_or_default(),
-            outcomes: group.outcomes().fold(0, |bits, status| bits | 1 << status as u32),
-            differs_by: bit(JCC_DIFFERS_SOURCE, differs.source)
-                | bit(JCC_DIFFERS_SUITES, differs.suites)
-                | bit(JCC_DIFFERS_HOSTNAME, differs.hostname)
-                | bit(JCC_DIFFERS_FILE, differs.file),
-            has_suites: group.suites().is_some(),
-            potential_hidden_failure: group.could_hide_failure(),
-            fails_audit: group.fails_audit(),
-        })
-    };
     // SAFETY: the header's rules for handles and outputs.
-    unsafe { read(audit, group, get) }
+    unsafe { read(audit, group, |results, _| Ok(native_group(&results.group(index).ok_or(JCC_END)?))) }
 }
 
 /// Gives a record of a group, in input order.
