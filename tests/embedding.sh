@@ -42,6 +42,23 @@ same_as_cli_on_fixtures() {
     same_as_cli "${reports[@]}" -- "$1"
 }
 
+# build_rust SOURCE FEATURES builds it in this folder, as a package of its own, into ./audit.
+build_rust() {
+    mkdir src
+    cp "$1" src/main.rs
+    cp "$root/Cargo.lock" .
+    cat >Cargo.toml <<END
+[package]
+name = "outside"
+edition = "2024"
+
+[dependencies]
+junit-collision-core = { path = "$root/core", features = $2 }
+END
+    cargo build --quiet
+    cp "$CARGO_TARGET_DIR/debug/outside" audit
+}
+
 # The installed tree must work wherever it is moved.
 "$root/ffi/install.sh" "$work/elsewhere"
 mv "$work/elsewhere" "$prefix"

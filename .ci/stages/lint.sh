@@ -10,7 +10,7 @@ git ls-files -z '*.sh' .ci/run bench/run | xargs -0 shellcheck
 ruff check --quiet
 ruff format --check --quiet
 mypy --strict --no-error-summary bench
-git ls-files -z '*.c' '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run -Werror
+git ls-files -z '*.c' '*.cpp' '*.hpp' 'tests/*.h' 'examples/*.h' | xargs -0 clang-format --dry-run -Werror
 git ls-files -z '*.c' ':!examples/firmware' | xargs -0 -I {} clang-tidy --quiet {} -- -std=c99 -Iinclude
 git ls-files -z '*.cpp' | xargs -0 -I {} clang-tidy --quiet {} -- -std=c++17 -Iinclude
 clang-tidy --quiet examples/firmware/main.c -- -std=c99 -Iinclude --target=thumbv7em-none-eabi -ffreestanding

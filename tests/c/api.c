@@ -1,16 +1,11 @@
 // Tests the C API: its results, and that each kind of misuse gives a status.
-#undef NDEBUG
-#include <assert.h>
+#include "support.h"
+
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <junit_collision.h>
-
-#define OK(call) assert((call) == JCC_OK)
-#define LITERAL(text) text, sizeof(text) - 1
 
 enum { BLOCK_SIZE = 128 << 10 };
 
@@ -18,16 +13,6 @@ static const char report[] =
     "<testsuite name='s' hostname='h'>\n"
     "<testcase classname='C' name='t'><failure message='no'>at /ci/a/b.c:7:2</failure></testcase>\n"
     "<testcase classname='C' name='t'><flakyFailure/></testcase></testsuite>";
-
-static bool is(jcc_str text, const char *expected) {
-    return text.data != NULL && text.len == strlen(expected) && memcmp(text.data, expected, text.len) == 0;
-}
-
-static jcc_audit_options defaults(void) {
-    jcc_audit_options options;
-    OK(jcc_audit_options_init(0, sizeof options, &options));
-    return options;
-}
 
 static void add(jcc_audit *audit, const char *source, const char *xml) {
     OK(jcc_audit_begin(audit, source, strlen(source), NULL, 0));

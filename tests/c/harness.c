@@ -1,28 +1,13 @@
 // Tests what a harness uses: its own cases, expected tests, excuses, and a block from the library.
-#undef NDEBUG
-#include <assert.h>
+#include "support.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <junit_collision.h>
-
-#define OK(call) assert((call) == JCC_OK)
-#define LITERAL(text) text, sizeof(text) - 1
-
 static jcc_block block;
 
 static jcc_str text(const char *chars) { return (jcc_str){chars, strlen(chars)}; }
-
-static bool is(jcc_str found, const char *expected) {
-    return found.data != NULL && found.len == strlen(expected) && memcmp(found.data, expected, found.len) == 0;
-}
-
-static jcc_audit_options defaults(void) {
-    jcc_audit_options options;
-    OK(jcc_audit_options_init(0, sizeof options, &options));
-    return options;
-}
 
 static jcc_audit *start(jcc_audit_options options) {
     jcc_audit *audit = NULL;

@@ -22,16 +22,5 @@ mkdir ffi
 cp -r "$root/ffi/go" ffi
 (cd tests/go && go test -count=1 .)
 
-mkdir src
-cp core/examples/audit.rs src/main.rs
-cp "$root/Cargo.lock" .
-cat >Cargo.toml <<END
-[package]
-name = "released"
-edition = "2024"
-
-[dependencies]
-junit-collision-core = { path = "$root/core" }
-END
-cargo build --quiet
-same_as_cli examples/shards/*.xml -- "$CARGO_TARGET_DIR/debug/released"
+build_rust core/examples/audit.rs '[]'
+same_as_cli examples/shards/*.xml -- ./audit
