@@ -20,10 +20,15 @@ impl Read for Trickle<'_> {
     }
 }
 
+/// The result for `log`, which must be the same if it comes `chunk` bytes at a time.
 fn result(log: &[u8], chunk: usize) -> Value {
-    let mut json = Vec::new();
-    diagnose_to_json(Trickle(log, chunk), "/ci", &mut json).unwrap();
-    serde_json::from_slice(&json).unwrap()
+    let [whole, cut] = [WHOLE, chunk].map(|chunk| {
+        let mut json = Vec::new();
+        diagnose_to_json(Trickle(log, chunk), "/ci", &mut json).unwrap();
+        String::from_utf8(json).unwrap()
+    });
+    assert_eq!(cut, whole);
+    serde_json::from_str(&whole).unwrap()
 }
 
 /// However a stream ends, it leaves nothing behind that changes the next.
@@ -59,8 +64,7 @@ fn check_interleaved(log: &[u8], chunk: usize) {
             mixed.extend([format!("10:00:0{second} api-1 | ").as_bytes(), line, b"\n"].concat());
         }
     }
-    let whole = result(&mixed, WHOLE);
-    assert_eq!(result(&mixed, chunk), whole);
+    let whole = result(&mixed, chunk);
     let is_ours = |diagnostic: &&Value| diagnostic["rule"].as_str().is_some_and(|rule| rule.starts_with("ours "));
     let ours: Vec<_> = whole["diagnostics"].as_array().unwrap().iter().filter(is_ours).collect();
     let may_forge_ours = log.windows(4).any(|word| word == b"ours");
@@ -76,8 +80,7 @@ libfuzzer_sys::fuzz_target!(|log: &[u8]| {
     check_two_streams(log, tests_run);
     check_interleaved(log, chunk);
 
-    let whole = result(log, WHOLE);
-    assert_eq!(result(log, chunk), whole);
+    let whole = result(log, chunk);
     let diagnostics = whole["diagnostics"].as_array().unwrap();
     assert!(!diagnostics.is_empty() || whole["omitted"].is_number());
     for diagnostic in diagnostics {

@@ -6,19 +6,22 @@
 #[path = "../../core/tests/core/selective.rs"]
 mod selective;
 
-use junit_collision_core::audit::{Colour, FailOn, Identity, Options, Results};
+use junit_collision_core::audit::{Code, Colour, FailOn, Identity, Options, Results, Verdict};
 use junit_collision_core::xml::Policy;
-use junit_collision_fuzz::support::{WHOLE, json_of, tokenize};
+use junit_collision_fuzz::support::{WHOLE, tokenize};
 use junit_collision_fuzz::{audited, fingerprint};
 
-fn outputs(results: &Results<'_>) -> (serde_json::Value, Vec<u8>) {
-    let mut text = Vec::new();
+/// The verdict, and the JSON followed by the text.
+fn outputs(results: &Results<'_>) -> (Verdict, String) {
+    let mut output = Vec::new();
     let mut keep = |bytes: &[u8]| {
-        text.extend_from_slice(bytes);
+        output.extend_from_slice(bytes);
         Ok(())
     };
+    results.write_json(&mut keep).unwrap();
     results.write_text(&mut keep, Colour::Off).unwrap();
-    (json_of(results), text)
+    assert!(results.diagnostics().all(|finding| finding.code != Code::InternalError));
+    (results.verdict(), String::from_utf8(output).unwrap())
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -30,8 +33,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut options = Options { identity, fail_on, ..Options::default() };
     if dice.is_multiple_of(5) {
         let limits = &mut options.limits;
-        (limits.max_identity_chars, limits.max_memory) = (1 + dice as u32 % 23, 2048 + dice as u64 % 1999);
-        (limits.max_file_bytes, limits.max_total_bytes) = (dice as u64 % 1009, dice as u64 % 1013);
+        limits.max_identity_chars = 1 + dice as u32 % 23;
+        limits.max_memory = 2048 + dice as u64 % 1999;
+        limits.max_file_bytes = dice as u64 % 1009;
+        limits.max_total_bytes = dice as u64 % 1013;
         limits.max_cases = 1 + dice as u64 % 7;
     }
     let [lenient, strict] = [false, true].map(|strict| {
@@ -40,7 +45,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         assert_eq!(run(&sizes), whole);
         whole
     });
-    assert!(strict.0["status"] == "invalid" || strict == lenient);
+    assert!(strict.0 == Verdict::Invalid || strict == lenient);
 
     let policy = if dice.is_multiple_of(2) { Policy::Strict } else { Policy::Lenient };
     assert_eq!(tokenize(input, policy, sizes[2]), tokenize(input, policy, WHOLE));
