@@ -61,12 +61,6 @@ pub struct Test<'a> {
     pub name: &'a [u8],
     /// Never [`Status::Skipped`].
     pub status: Status,
-    /// It has a `flakyFailure` or `flakyError`.
-    pub has_flaky_child: bool,
-    /// As [`Failure::source`].
-    pub source: u32,
-    /// As [`Failure::report`].
-    pub report: u32,
 }
 
 /// What [`Diagnosis::on_test`](super::Diagnosis::on_test) takes.
@@ -78,6 +72,8 @@ pub type OnTest<'a> = &'a (dyn Fn(Test<'_>) + Sync);
 pub struct Summary {
     /// A `testsuite`, `testsuites` or `testrun` element was found with its end tag.
     pub has_report: bool,
+    /// A report has a case, be it a skipped one.
+    pub has_case: bool,
     /// A report lacks its end tag, so failures may be missing.
     pub has_unclosed_report: bool,
     /// The counters of a report show a failure, and it records none.
@@ -86,8 +82,6 @@ pub struct Summary {
     pub is_interrupted: bool,
     /// Failures, whether listed, merged as attempts or omitted. Flaky children are not among them.
     pub failures: u64,
-    /// `flakyFailure` and `flakyError` children.
-    pub flaky: u64,
     /// Cases that were not skipped.
     pub tests_run: u64,
 }

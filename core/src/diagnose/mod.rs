@@ -36,7 +36,7 @@ pub use store::entries::Failures;
 pub use stream::{Part, Stream};
 pub use suites::Suites;
 #[doc(hidden)]
-pub use text::words::mentions;
+pub use text::{search::find_words, words::mentions};
 
 use self::reading::recorder::Findings;
 use self::store::list::FailureList;

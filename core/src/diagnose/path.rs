@@ -110,14 +110,20 @@ pub fn decode_uri(uri: &mut [u8]) -> usize {
         if let Some(place) = uri.get_mut(written) {
             *place = byte;
         }
-        (read, written) = (read + len, written + 1);
+        read += len;
+        written += 1;
+    }
+}
+
+/// Turns backslashes into slashes.
+pub fn use_slashes(path: &mut [u8]) {
+    for byte in path {
+        *byte = if *byte == b'\\' { b'/' } else { *byte };
     }
 }
 
 /// Decodes a `file:` URL and turns backslashes into slashes, in place, and returns the new length.
 pub(super) fn tidy(text: &mut [u8]) -> usize {
-    for byte in text.iter_mut() {
-        *byte = if *byte == b'\\' { b'/' } else { *byte };
-    }
+    use_slashes(text);
     if text.starts_with(b"file:/") { decode_uri(text) } else { text.len() }
 }

@@ -113,9 +113,12 @@ impl<'b> Stream<'b> {
         match self.reader.root_name() {
             // The end of the previous chunk may have cut the name.
             Some(_) if self.within == Within::Report && starts_chunk => end_of_tag(0),
+            // The end of a line is not worth setting up a search.
+            Some(name) if self.within == Within::Report && rest.len() < name.len() => rest.len(),
             Some(name) if self.within == Within::Report => memmem::find(rest, name).map_or(rest.len(), end_of_tag),
             _ if self.within == Within::Text && !rest.starts_with(b"<") => {
-                memchr::memchr(b'<', rest).unwrap_or(rest.len())
+                let matters = |&at: &usize| !self.reader.is_idle() || !is_foreign_tag(tail(rest, at + 1));
+                memchr::memchr_iter(b'<', rest).find(matters).unwrap_or(rest.len())
             }
             _ => {
                 let start = usize::from(rest.starts_with(b"<"));
@@ -165,4 +168,10 @@ impl<'b> Stream<'b> {
         let has_unclosed_report = self.reader.end_stream();
         Summary { has_unclosed_report, ..self.reader.visitor().recorder.take_summary() }
     }
+}
+
+/// Whether what follows a `<` surely starts no report, as in `List<String>`.
+fn is_foreign_tag(after: &[u8]) -> bool {
+    let name = head(after, after.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count());
+    !name.starts_with(b"test") && matches!(after.get(name.len()), Some(b'>' | b' ' | b','))
 }

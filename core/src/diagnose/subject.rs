@@ -4,6 +4,7 @@ use super::limits::{MAX_NAME_BYTES, MAX_PATH_BYTES};
 use super::path;
 use super::place::kind::{self, Likeness};
 use super::place::reference::{self, Position};
+use super::suites::OpenSuites;
 use super::text::excerpt::Excerpt;
 use crate::bytes::{head, tail};
 use crate::junit::Attribute;
@@ -53,6 +54,9 @@ impl<'b> Place<'b> {
     }
 
     pub(crate) fn position(&self) -> Position {
+        if self.line.is_empty() && self.file.is_empty() {
+            return Position::default();
+        }
         let number = |digits: &Excerpt<'_>| reference::number(digits.trimmed()).map(|(number, _)| number);
         match number(&self.line) {
             Some(line) => Position { line, col: number(&self.col).unwrap_or(0) },
@@ -107,6 +111,22 @@ impl<'b> Subject<'b> {
         self.classname.exact()
     }
 
+    /// Where the test is declared. pytest counts lines from 0 and Python's other runners from 1, and only the name of
+    /// its suite, which a project may change, tells them apart.
+    fn declaration(&self, suite: &[u8]) -> Position {
+        let position = self.place.position();
+        if self.place.line.is_empty() || !self.place.file().ends_with(b".py") {
+            position
+        } else if suite == b"pytest" {
+            let is_number = position.line > 0 || self.place.line.trimmed() == b"0";
+            Position { line: position.line.saturating_add(is_number.into()), ..position }
+        } else if self.name().starts_with(b"test") {
+            Position::default()
+        } else {
+            position
+        }
+    }
+
     /// Whether a name was too long to keep, so that it may look like another.
     pub(crate) fn is_cut(&self) -> bool {
         self.name.is_full() || self.classname.is_full()
@@ -129,19 +149,31 @@ pub(crate) struct Clues<'a> {
     pub(crate) named_files: [Option<(&'a [u8], Position)>; 3],
 }
 
+/// The length of the path that each of a test's [names](Clues::names) starts with, if it is one, and its position.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct NamedFiles([Option<(usize, Position)>; 3]);
+
+impl NamedFiles {
+    pub(crate) fn new(root: &[u8], subject: &Subject<'_>, suite: &[u8]) -> Self {
+        Self([subject.classname(), suite, subject.name()].map(|name| named_file(name, root)))
+    }
+}
+
 impl<'a> Clues<'a> {
-    pub(crate) fn new(root: &'a [u8], subject: &'a Subject<'_>, suite: &'a [u8], suite_file: &'a [u8]) -> Self {
-        let (name, classname) = (subject.name(), subject.classname());
-        let named_files = [classname, suite, name].map(|name| named_file(name, root));
+    pub(crate) fn new(root: &'a [u8], subject: &'a Subject<'_>, suites: &'a OpenSuites<'_>, named: NamedFiles) -> Self {
+        let (classname, suite, name) = (subject.classname(), suites.name(), subject.name());
+        let NamedFiles([in_class, in_suite, in_name]) = named;
+        let file_of = |name, file: Option<(usize, Position)>| file.map(|(len, position)| (head(name, len), position));
+        let named_files = [file_of(classname, in_class), file_of(suite, in_suite), file_of(name, in_name)];
         let named = || named_files.iter().flatten().map(|(file, _)| *file);
         // .NET gives the assembly.
         let is_source = |file: &&[u8]| !file.is_empty() && !path::extension(file).is_some_and(kind::has_no_lines);
         let file = Some(before_test_name(subject.place.file()))
             .filter(is_source)
             .or_else(|| named().find(|file| kind::likeness(file) >= Likeness::Folder))
-            .or(Some(suite_file).filter(is_source));
+            .or(Some(suites.file()).filter(is_source));
         let known_path = path::relative(file.or_else(|| named().next()).unwrap_or(&[]), root);
-        let position = subject.place.position();
+        let position = subject.declaration(suite);
         Self { root, name, classname, suite, file: file.unwrap_or(&[]), known_path, position, named_files }
     }
 
@@ -157,7 +189,8 @@ fn before_test_name(text: &[u8]) -> &[u8] {
     end.map(|end| head(text, end)).filter(is_source).unwrap_or(text)
 }
 
-fn named_file<'a>(name: &'a [u8], root: &[u8]) -> Option<(&'a [u8], Position)> {
+#[inline(never)]
+fn named_file(name: &[u8], root: &[u8]) -> Option<(usize, Position)> {
     let (file, position) = split_position(before_test_name(name));
     path::extension(file).filter(|extension| kind::is_code(extension) || kind::is_data(extension))?;
     let (stem, extension) = path::stem_and_extension(file)?;
@@ -173,5 +206,5 @@ fn named_file<'a>(name: &'a [u8], root: &[u8]) -> Option<(&'a [u8], Position)> {
         // Titles such as `GET /users.json` and `/robots.txt` are not.
         !file.contains(&b' ') && !path::is_absolute(path::relative(file, root))
     };
-    is_file.then_some((file, position))
+    is_file.then_some((file.len(), position))
 }

@@ -61,6 +61,11 @@ impl<'b, V: Visitor> Salvager<'b, V> {
         core::mem::take(&mut self.lost_report)
     }
 
+    /// Whether nothing is open, not even a mention of a tag.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.reader.role.is_none()
+    }
+
     /// Whether a container is open that is more than a mention in a sentence.
     pub(crate) fn is_in_report(&self) -> bool {
         self.reader.role.is_some() && !self.reader.frames.bytes().first().is_some_and(|&root| is_prose(root))
@@ -73,8 +78,7 @@ impl<'b, V: Visitor> Salvager<'b, V> {
     }
 
     fn abandon_all(&mut self) {
-        let lost_report = self.lost_report || self.reader.frames.bytes().iter().any(|&frame| is_real_container(frame));
-        self.lost_report = lost_report;
+        self.lost_report |= self.reader.frames.bytes().iter().any(|&frame| is_real_container(frame));
         self.leaf = None;
         self.holder = None;
         self.last_closed = None;
@@ -158,7 +162,7 @@ impl<'b, V: Visitor> Salvager<'b, V> {
     /// Closes or drops whatever cannot hold the element whose start tag has begun.
     fn make_place(&mut self, element: Option<Element>) -> Result<(), V::Error> {
         let is_container = matches!(element, Some(Element::Suites | Element::Suite | Element::Run));
-        if is_container || element == Some(Element::Case) {
+        if (is_container || element == Some(Element::Case)) && !self.in_container() {
             self.close_case()?;
         }
         // A bare `<testsuite>` at the end of a sentence must not become the root of the reports after it.

@@ -40,18 +40,29 @@ pub struct TerminalFilter {
 impl TerminalFilter {
     /// Passes what is left of `chunk` to `emit`.
     pub fn feed(&mut self, chunk: &[u8], mut emit: impl FnMut(Plain<'_>)) {
+        self.feed_to(chunk, &mut emit);
+    }
+
+    /// Whether feeding `chunk` would give just that, and change nothing.
+    pub(crate) fn passes(&self, chunk: &[u8]) -> bool {
+        self.state == State::Ground && !self.returned && CONTROLS.is_absent_from(chunk)
+    }
+
+    /// A copy for each caller would take 2 KB.
+    #[inline(never)]
+    fn feed_to(&mut self, chunk: &[u8], emit: &mut dyn FnMut(Plain<'_>)) {
         let mut rest = chunk;
         while let Some(&byte) = rest.first() {
             let len = if self.state == State::Ground { CONTROLS.find(rest) } else { 0 };
             if len > 0 {
-                self.text(head(rest, len), &mut emit);
+                self.text(head(rest, len), emit);
                 rest = tail(rest, len);
                 continue;
             }
             let (state, consumed) = match (self.state, byte) {
                 (State::AfterC2, 0x80..=0x9F) => (State::Ground, true),
                 (State::AfterC2, _) => {
-                    self.text(&[0xC2], &mut emit);
+                    self.text(&[0xC2], emit);
                     (State::Ground, false)
                 }
                 (_, 0x1B) => (State::Escape, true),
@@ -67,11 +78,12 @@ impl TerminalFilter {
                 (State::String, 0x07 | b'\n') => (State::Ground, false),
                 (State::String, _) => (State::String, true),
             };
-            (self.state, rest) = (state, tail(rest, consumed.into()));
+            self.state = state;
+            rest = tail(rest, consumed.into());
         }
     }
 
-    fn text(&mut self, text: &[u8], emit: &mut impl FnMut(Plain<'_>)) {
+    fn text(&mut self, text: &[u8], emit: &mut dyn FnMut(Plain<'_>)) {
         if core::mem::take(&mut self.returned) && !text.starts_with(b"\n") {
             emit(Plain::Redraw);
         }

@@ -91,6 +91,14 @@ fn the_declared_file_wins_and_takes_its_line_from_the_text() {
 }
 
 #[test]
+fn a_python_tests_declared_line_is_given_only_where_its_base_is_known() {
+    for (suite, line, place) in [("pytest", 8, "t/a.py:9"), ("pytest", 0, "t/a.py:1"), ("unit", 8, "t/a.py")] {
+        let case = format!("name='test_a' file='t/a.py' line='{line}'");
+        assert_eq!(locate_in("", &format!("name='{suite}'"), &case, "<failure>no</failure>"), place);
+    }
+}
+
+#[test]
 fn the_tests_own_frame_wins_over_a_librarys_and_over_a_namesake() {
     let frames = [
         ("com.shop.optional.CartTest", "at java.base/java.util.Optional.get(Optional.java:143)"),

@@ -9,7 +9,7 @@ use super::finding::{Findings, Settings};
 use super::log::INVALID_BYTE;
 
 /// A SARIF log has these keys, in any order. Searching for them, and not for `{`, skips other JSON unparsed.
-pub const KEYS: [&str; 3] = ["\"runs\"", "\"version\"", "\"$schema\""];
+pub const KEYS: [&[u8]; 3] = [b"\"runs\"", b"\"version\"", b"\"$schema\""];
 
 /// Every byte comes back once, in order, as `Text` or as `Open`.
 pub enum Found<'a> {
@@ -112,7 +112,7 @@ fn line_end(json: &[u8]) -> Option<usize> {
 }
 
 fn find_key(text: &[u8]) -> Option<usize> {
-    let is_key = |&at: &usize| KEYS.iter().any(|key| text[at..].starts_with(key.as_bytes()));
+    let is_key = |&at: &usize| KEYS.iter().any(|key| text[at..].starts_with(key));
     memchr::memchr_iter(b'"', text).find(is_key)
 }
 

@@ -5,18 +5,18 @@ use crate::diagnose::path;
 use crate::diagnose::place::frame;
 use crate::diagnose::place::kind;
 use crate::diagnose::text::lines;
-use crate::diagnose::text::words::{first_word, is_among, mark_len};
+use crate::diagnose::text::words::{Words, first_word, mark_len};
 
 /// Words with which runners say that a test failed, or head its trace.
 #[rustfmt::skip]
-const FILLERS: &[&str] = &[
+const FILLERS: Words = Words::new(&[
     "a", "an", "and", "assertion", "assertions", "at", "backtrace", "build", "call", "case", "check", "checks", "code",
     "collection", "cont", "dubious", "error", "errored", "errors", "exception", "exit", "exited", "fail", "failed",
     "failing", "failure", "failures", "file", "has", "in", "last", "line", "location", "message", "messages", "most",
     "not", "occurred", "ok", "panicked", "pause", "produced", "recent", "returned", "run", "runtime", "s", "setup",
     "spec", "stack", "stacktrace", "step", "teardown", "test", "tests", "the", "thread", "trace", "traceback",
     "uncaught", "unexpected", "unknown", "with", "wstat",
-];
+]);
 
 /// If `line` holds nothing but these names of the test, places, and words such as "test failed": how many of them.
 pub(crate) fn fillers(line: &[u8], names: [&[u8]; 3]) -> Option<usize> {
@@ -36,7 +36,7 @@ pub(crate) fn fillers(line: &[u8], names: [&[u8]; 3]) -> Option<usize> {
             (1.., _) => (name, true),
             (_, mark @ 1..) => (mark, false),
             _ if first.is_ascii_digit() => (first_word(rest).len(), false),
-            _ if is_among(FILLERS, first_word(rest)) => (first_word(rest).len(), true),
+            _ if FILLERS.has(first_word(rest)) => (first_word(rest).len(), true),
             _ => return None,
         };
         count += usize::from(is_filler);
@@ -66,7 +66,7 @@ pub(crate) fn substance<'a>(message: &'a [u8], names: [&[u8]; 3]) -> &'a [u8] {
     let empty = lines::split(message).take_while(|line| fillers(line, names).is_some());
     let rest = tail(message, empty.map(<[u8]>::len).sum()).trim_ascii_start();
     // The reason is at the end of such a trace, which the text has in full.
-    if lines::split(rest).next().is_some_and(frame::starts_outermost_first) { &[] } else { rest }
+    if frame::starts_outermost_first(lines::first(rest)) { &[] } else { rest }
 }
 
 /// What `text` says from `message` on, up to its frames, if `message` was cut from it: at an ellipsis, inside its
@@ -87,7 +87,7 @@ pub(crate) fn completion<'a>(message: &[u8], text: &'a [u8], names: [&[u8]; 3]) 
         _ if before_ellipsis.is_some() || matches!(kept, [.., b':' | b',' | b'[' | b'{' | b'(']) => true,
         [b'\n', rest @ ..] => {
             let starts_line = head(text, start).iter().rfind(|&&byte| byte != b' ').is_none_or(|&byte| byte == b'\n');
-            starts_line && lines::split(rest).next().filter(is_prose).is_some_and(|next| fillers(next, names).is_none())
+            starts_line && !frame::is_frame(lines::first(rest)) && fillers(lines::first(rest), names).is_none()
         }
         [b':', b' ', next, ..] | [b' ', next, ..] | [next, ..] => next.is_ascii_alphanumeric(),
     };

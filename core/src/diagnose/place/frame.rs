@@ -3,7 +3,7 @@
 use super::kind;
 use super::reference::{self, Reference};
 use crate::bytes::{head, tail};
-use crate::diagnose::text::words::{is_alarming, is_among, mentions, words};
+use crate::diagnose::text::words::{Words, is_alarming, mentions, words};
 
 /// How much of the line on either side of a reference is looked at.
 const CONTEXT_BYTES: usize = 256;
@@ -38,10 +38,8 @@ pub(crate) fn standing(reference: &Reference<'_>, test: &[u8]) -> Standing {
     let after = head(reference.after, CONTEXT_BYTES).trim_ascii_end();
     // Parameters follow the name of the function.
     let function = test.split(|byte| b"([".contains(byte)).next().unwrap_or(test);
-    let frame = || match mentions(before, function) || mentions(after, function) {
-        true => Standing::TestFrame,
-        false => Standing::Frame,
-    };
+    let names_test = || mentions(before, function) || mentions(after, function);
+    let frame = || if names_test() { Standing::TestFrame } else { Standing::Frame };
     if is_marked_as_frame(before, after) {
         return frame();
     }
@@ -71,7 +69,7 @@ fn is_ornament(word: &[u8]) -> bool {
 }
 
 fn is_marked_as_frame(before: &[u8], after: &[u8]) -> bool {
-    const MARKERS: &[&str] = &["at", "in", "from", "file"];
+    const MARKERS: Words = Words::new(&["at", "in", "from", "file"]);
     let is_bracketed = matches!((before.last(), after.first()), (Some(b'('), Some(b')')) | (Some(b'['), Some(b']')));
     // An attribute's lines arrive joined by spaces.
     if is_bracketed || before.ends_with(b"  at ") {
@@ -79,7 +77,7 @@ fn is_marked_as_frame(before: &[u8], after: &[u8]) -> bool {
     }
     let mut leading = words(before).skip_while(|word| is_ornament(word));
     let Some(first) = leading.next() else { return false };
-    if is_among(MARKERS, first) {
+    if MARKERS.has(first) {
         return true;
     }
     // A function or a label, as in `❯ total path` or `Location: path`, but no `TypeError: path`.

@@ -1,7 +1,7 @@
 //! What the spelling of a path tells about its file: code or data, a test's or a dependency's.
 
 use crate::diagnose::path;
-use crate::diagnose::text::words::{is_among, words};
+use crate::diagnose::text::words::{Words, words};
 
 /// Without a folder, any other `a.b:1` is as likely to be a host and port, or an expression.
 #[rustfmt::skip]
@@ -92,34 +92,36 @@ pub(crate) enum Likeness {
 }
 
 pub(crate) fn likeness(file: &[u8]) -> Likeness {
-    const TESTS: &[&str] = &["test", "tests", "spec", "specs", "tst", "unittest", "e2e"];
-    const LAST_WORDS: &[&str] = &["suite", "it", "cy"];
+    const TESTS: Words = Words::new(&["test", "tests", "spec", "specs", "tst", "unittest", "e2e"]);
+    const LAST_WORDS: Words = Words::new(&["suite", "it", "cy"]);
     #[rustfmt::skip]
-    const HELPERS: &[&str] = &[
+    const HELPERS: Words = Words::new(&[
         "helper", "helpers", "support", "util", "utils", "testutil", "fixture", "fixtures", "conftest", "common",
         "shared", "setup", "base", "lib", "runner", "mock", "mocks",
-    ];
+    ]);
     let Some((stem, extension)) = path::stem_and_extension(file).filter(|(_, extension)| is_code(extension)) else {
         return Likeness::None;
     };
-    let (first, last) = (words(stem).next().unwrap_or(stem), words(stem).last().unwrap_or(stem));
+    let mut stem_words = words(stem);
+    let first = stem_words.next().unwrap_or(stem);
+    let last = stem_words.last().unwrap_or(first);
     let holds_only_tests = matches!(extension, b"t" | b"bats" | b"feature" | b"robot" | b"phpt");
-    if holds_only_tests || is_among(TESTS, last) || (is_among(LAST_WORDS, last) && first.len() < stem.len()) {
+    if holds_only_tests || TESTS.has(last) || (LAST_WORDS.has(last) && first.len() < stem.len()) {
         return Likeness::Name;
     }
-    if is_among(&["steps"], last) || path::split(file).0.ends_with(b"step_definitions/") {
+    if last.eq_ignore_ascii_case(b"steps") || path::split(file).0.ends_with(b"step_definitions/") {
         return Likeness::Helper;
     }
-    let is_helper = is_among(HELPERS, last);
-    if is_among(TESTS, first) || stem == b"conftest" {
+    let is_helper = HELPERS.has(last);
+    if TESTS.has(first) || stem == b"conftest" {
         return if is_helper { Likeness::Helper } else { Likeness::Name };
     }
     // Only the folders below the nearest one of tests can make it a helper: `tests/lib/`, but not `lib/tests/`.
     let mut likeness = if is_helper { Likeness::Helper } else { Likeness::Folder };
     for folder in path::split(file).0.rsplit(|&byte| path::is_separator(byte)) {
         match words(folder).last() {
-            Some(word) if is_among(TESTS, word) || folder == b"t" => return likeness,
-            Some(word) if is_among(HELPERS, word) => likeness = Likeness::Helper,
+            Some(word) if TESTS.has(word) || folder == b"t" => return likeness,
+            Some(word) if HELPERS.has(word) => likeness = Likeness::Helper,
             // Source lies there, whatever the folders above are called.
             Some(b"src" | b"main") => break,
             _ => {}

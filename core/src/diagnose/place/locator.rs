@@ -111,7 +111,7 @@ impl<'b> Locator<'b> {
     }
 
     /// `describes` asks for all of the result, which only the search for a reason needs.
-    #[inline]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn read_line(&mut self, line: Line<'_>, describes: bool, clues: &Clues<'_>) -> Option<Located> {
         let text = line.text.trim_ascii_start();
         self.text_lines = self.text_lines.saturating_add(u32::from(line.is_in_text && !text.is_empty()));
@@ -124,6 +124,7 @@ impl<'b> Locator<'b> {
         located
     }
 
+    #[inline(never)]
     fn read_references(&mut self, line: Line<'_>, describes: bool, clues: &Clues<'_>) -> Option<Located> {
         let mut located = None;
         reference::find(line.text, clues.known_path, |reference| {
@@ -158,6 +159,7 @@ impl<'b> Locator<'b> {
     }
 
     /// A line may hold only the file or only the position.
+    #[cold]
     fn read_split_reference(&mut self, line: &[u8], is_in_text: bool, clues: &Clues<'_>) {
         match reference::leading_position(line, clues.known_path) {
             Some(position) if self.labelled.is_empty() => self.loose = self.loose.or(Some(position)),
@@ -185,7 +187,7 @@ impl<'b> Locator<'b> {
         }
         match (element.file(), element.position()) {
             (path, position @ Position { line: 0, .. }) => {
-                _ = self.places.ranking.offer(declared(path, position), clues)
+                self.places.ranking.offer(declared(path, position), clues);
             }
             (path, position) => {
                 self.loose = Some(position).filter(|_| path.is_empty());

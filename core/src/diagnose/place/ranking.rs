@@ -103,10 +103,12 @@ impl<'b> Ranking<'b> {
     }
 
     /// Returns false if the file is a dependency's, and so no candidate.
+    #[inline]
     pub(crate) fn offer(&mut self, mention: Mention<'_>, clues: &Clues<'_>) -> bool {
-        if mention.path.is_empty() || mention.path.len() > MAX_PATH_BYTES {
-            return false;
-        }
+        (1..=MAX_PATH_BYTES).contains(&mention.path.len()) && self.add(&mention, clues)
+    }
+
+    fn add(&mut self, mention: &Mention<'_>, clues: &Clues<'_>) -> bool {
         let (mut file, mut is_exact) = below_root(mention.path, clues.root);
         let (declared, is_declared_exact) = below_root(clues.file, clues.root);
         let is_spelled_as_declared = path::same(file, declared);
@@ -121,7 +123,7 @@ impl<'b> Ranking<'b> {
         if is_end_of_declared {
             (file, is_exact) = (declared, is_declared_exact);
         }
-        let mut rank = Rank { is_spelled_as_declared, ..rank(file, is_declared, &mention, clues) };
+        let mut rank = Rank { is_spelled_as_declared, ..rank(file, is_declared, mention, clues) };
         self.mentions = self.mentions.saturating_add(1);
         // In source the innermost frame is wanted. Among files in a folder of tests, the test is the outermost.
         let prefers_later =

@@ -39,8 +39,11 @@ impl<'a> Reference<'a> {
 /// A path with spaces is found if it is in quotes, starts a frame, or ends with `known`, which is also taken for a file
 /// whatever its extension.
 pub(crate) fn find<'a>(line: &'a [u8], known: &[u8], mut found: impl FnMut(Reference<'a>)) {
-    for dot in memchr::memchr_iter(b'.', line) {
-        let end = dot + 1 + tail(line, dot + 1).iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    let mut end = 0;
+    while let Some(dot) = memchr::memchr(b'.', tail(line, end)) {
+        // Only the last part of a dotted name can be an extension.
+        end += dot;
+        end += tail(line, end).iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'.').count();
         if let Some(reference) = ending_at(line, end, known) {
             found(reference);
         }
@@ -138,7 +141,7 @@ pub(crate) fn labelled_path(line: &[u8]) -> Option<&[u8]> {
 /// The position after a path, the text after that, and whether the shape could be a call, such as `list.get(1)`.
 fn position(text: &[u8]) -> Option<(Position, &[u8], bool)> {
     match text {
-        [b'.', ..] | [] => None,
+        [] => None,
         [b':', b'0'..=b'9', ..] => numbers(tail(text, 1), b':').map(|(position, after)| (position, after, false)),
         // A development server's URL.
         [b'?', ..] => {

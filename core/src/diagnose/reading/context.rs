@@ -3,7 +3,7 @@
 use crate::diagnose::limits::MAX_PATH_BYTES;
 use crate::diagnose::path;
 use crate::diagnose::store::list::Identity;
-use crate::diagnose::subject::{Clues, Subject};
+use crate::diagnose::subject::{Clues, NamedFiles, Subject};
 use crate::diagnose::suites::OpenSuites;
 use crate::diagnose::text::excerpt::Excerpt;
 
@@ -13,17 +13,24 @@ pub(crate) struct Context<'b> {
     pub(crate) subject: Subject<'b>,
     /// Otherwise it is a suite's own failure.
     pub(crate) is_case: bool,
+    named_files: NamedFiles,
 }
 
 impl<'b> Context<'b> {
     pub(crate) fn new(block: &mut &'b mut [u8], root_path: &[u8]) -> Self {
         let mut root = Excerpt::new(block, MAX_PATH_BYTES);
         root.add(root_path);
-        Self { root, suites: OpenSuites::new(block), subject: Subject::new(block), is_case: false }
+        let (suites, subject) = (OpenSuites::new(block), Subject::new(block));
+        Self { root, suites, subject, is_case: false, named_files: NamedFiles::default() }
+    }
+
+    /// Only a test that fails needs [`Self::clues`], and then several times. This does their costly part.
+    pub(crate) fn prepare_clues(&mut self) {
+        self.named_files = NamedFiles::new(self.root.exact(), &self.subject, self.suites.name());
     }
 
     pub(crate) fn clues(&self) -> Clues<'_> {
-        Clues::new(self.root.exact(), &self.subject, self.suites.name(), self.suites.file())
+        Clues::new(self.root.exact(), &self.subject, &self.suites, self.named_files)
     }
 
     #[inline]

@@ -41,13 +41,7 @@ impl Texts<'_> {
         }
         let wants_reason = channel != Channel::Message && self.substance == 0;
         let mut previous: &[u8] = &[];
-        let (mut end, mut next_dot) = (0, memchr::memchr(b'.', block));
-        for line in lines::split(block) {
-            end += line.len();
-            let may_refer = next_dot.is_some_and(|dot| dot < end);
-            if may_refer {
-                next_dot = memchr::memchr(b'.', tail(block, end)).map(|dot| end + dot);
-            }
+        for (line, may_refer) in lines::split_noting_dots(block) {
             let read = Line { text: line, previous, may_refer, is_in_text: channel == Channel::Text };
             let located = self.locator.read_line(read, wants_reason, clues);
             previous = if located.is_some() { &[] } else { line };

@@ -31,13 +31,6 @@ struct Pending {
     reruns: u32,
 }
 
-/// What the current case has shown so far.
-#[derive(Clone, Copy, Default)]
-struct Progress {
-    has_failure: bool,
-    has_flaky_child: bool,
-}
-
 pub(crate) struct Recorder<'b> {
     pub(crate) findings: Findings<'b>,
     context: Context<'b>,
@@ -45,7 +38,8 @@ pub(crate) struct Recorder<'b> {
     /// The start of what came before any failure element. It is kept as it is, since most cases pass.
     early_output: Excerpt<'b>,
     pending: Option<Pending>,
-    progress: Progress,
+    /// The current case has had a failure element that is no flaky child.
+    has_failure: bool,
     attempt: u32,
     source: u32,
     report: Report,
@@ -63,7 +57,7 @@ impl<'b> Recorder<'b> {
             evidence: Evidence::new(block),
             early_output: Excerpt::new(block, MAX_MESSAGE_BYTES),
             pending: None,
-            progress: Progress::default(),
+            has_failure: false,
             attempt: 0,
             source: 0,
             report: Report::default(),
@@ -128,7 +122,7 @@ impl<'b> Recorder<'b> {
             self.early_output.clear();
         }
         self.pending = None;
-        self.progress = Progress::default();
+        self.has_failure = false;
         self.attempt = self.attempt.wrapping_add(1);
     }
 
@@ -138,6 +132,7 @@ impl<'b> Recorder<'b> {
         }
         self.attempt = self.attempt.wrapping_add(is_flaky.into());
         self.evidence.clear();
+        self.context.prepare_clues();
         let is_wanted = self.findings.list.may_keep(is_flaky, None);
         self.pending = Some(Pending { is_flaky, is_wanted, ..Pending::default() });
     }
@@ -234,6 +229,7 @@ impl<'b> Recorder<'b> {
         }
         self.early_output.clear();
         self.counters.add_case(case);
+        self.summary.has_case = true;
         self.summary.is_interrupted |= case.is_interrupted();
         self.findings.list.add_record(self.report, || self.context.identity(), status == Status::Passed);
         if status == Status::Skipped {
@@ -249,15 +245,12 @@ impl<'b> Recorder<'b> {
                 classname: subject.classname(),
                 name: subject.name(),
                 status,
-                has_flaky_child: self.progress.has_flaky_child,
-                source: self.report.source,
-                report: self.report.number,
             });
         }
     }
 
     fn list_last_failure(&mut self, status: Status) {
-        let has_element = self.progress.has_failure || self.pending.is_some_and(|pending| !pending.is_flaky);
+        let has_element = self.has_failure || self.pending.is_some_and(|pending| !pending.is_flaky);
         if status.is_failing() && !has_element {
             self.open_failure(false);
         }
@@ -276,7 +269,7 @@ impl<'b> Recorder<'b> {
             }
             self.evidence.finish(clues);
         }
-        let is_spare = self.progress.has_failure || (has_successor && self.evidence.is_silent());
+        let is_spare = self.has_failure || (has_successor && self.evidence.is_silent());
         if is_spare && !pending.is_flaky && !(pending.is_wanted && self.evidence.places().has_own_place()) {
             return;
         }
@@ -294,11 +287,9 @@ impl<'b> Recorder<'b> {
         });
         let is_omitted = !draft.is_some_and(|draft| self.findings.list.add(&mut self.report, &draft));
         if pending.is_flaky {
-            self.progress.has_flaky_child = true;
-            self.summary.flaky += 1;
             self.findings.omitted_flaky += u64::from(is_omitted);
         } else {
-            self.progress.has_failure = true;
+            self.has_failure = true;
             self.summary.failures += 1;
             self.findings.omitted += u64::from(is_omitted);
         }

@@ -43,7 +43,7 @@ impl<'b> Budget<'b> {
     }
 
     fn bit(&self, message: &[u8]) -> (usize, u8) {
-        let hash = FixedState::default().hash_one(lines::split(message).next().map(<[u8]>::trim_ascii_end));
+        let hash = FixedState::default().hash_one(lines::first(message).trim_ascii_end());
         ((((hash >> 32) * self.seen.len() as u64) >> 32) as usize, 1 << (hash & 7))
     }
 

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::arena::{Arena, NONE, Offset, View};
+use super::arena::{Arena, Offset, View};
 
 /// Input that is made to collide costs no more than this many steps for each case.
 const MAX_STEPS: usize = 32;
@@ -13,6 +13,18 @@ const MAX_STEPS: usize = 32;
 pub(crate) struct Link {
     next: Offset,
     hash: [u8; 8],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct Bucket {
+    newest: Offset,
+    /// The [`bit`] of each of its entries. Entries lie far apart, so looking at one mostly misses the cache.
+    bits: u32,
+}
+
+fn bit(hash: u64) -> u32 {
+    1 << (hash % 32)
 }
 
 #[derive(Default)]
@@ -27,15 +39,16 @@ impl<'b> Index<'b> {
         Self { buckets, is_zeroed: false }
     }
 
-    fn bucket(&mut self, hash: u64) -> Option<&mut [u8; 4]> {
-        let (buckets, _) = self.buckets.as_chunks_mut();
+    fn bucket(&mut self, hash: u64) -> Option<&mut Bucket> {
+        let (buckets, _) = self.buckets.as_chunks_mut::<{ size_of::<Bucket>() }>();
         let index = ((hash >> 32) * buckets.len() as u64) >> 32;
-        buckets.get_mut(index as usize).filter(|_| self.is_zeroed)
+        buckets.get_mut(index as usize).filter(|_| self.is_zeroed).map(bytemuck::cast_mut)
     }
 
     /// The newest entry with this hash that `is_it` accepts.
+    #[inline]
     pub(crate) fn find(&mut self, view: View<'_>, hash: u64, is_it: impl Fn(Offset) -> bool) -> Option<Offset> {
-        let mut at = self.bucket(hash).map_or(NONE, |bucket| Offset::from_ne_bytes(*bucket));
+        let mut at = self.bucket(hash).filter(|bucket| bucket.bits & bit(hash) != 0)?.newest;
         for _ in 0..MAX_STEPS {
             let link: Link = view.entry(at)?;
             if link.hash == hash.to_ne_bytes() && is_it(at) {
@@ -51,7 +64,8 @@ impl<'b> Index<'b> {
             self.buckets.fill(0);
         }
         if let Some(bucket) = self.bucket(hash) {
-            let next = Offset::from_ne_bytes(core::mem::replace(bucket, at.to_ne_bytes()));
+            let next = bucket.newest;
+            *bucket = Bucket { newest: at, bits: bucket.bits | bit(hash) };
             arena.update(at, |link: &mut Link| *link = Link { next, hash: hash.to_ne_bytes() });
         }
     }

@@ -1,6 +1,6 @@
 //! The failures of all streams. Equal failures of one test in one report are kept once.
 
-use core::hash::BuildHasher;
+use core::hash::{BuildHasher, Hasher};
 
 use foldhash::fast::FixedState;
 
@@ -39,7 +39,11 @@ pub(crate) struct Identity<'a> {
 impl Identity<'_> {
     fn hash(&self, report: Offset) -> u64 {
         let nearest_suites = tail(self.suites, self.suites.len().saturating_sub(64));
-        FixedState::default().hash_one((report, nearest_suites, self.file, self.classname, self.name))
+        let mut hasher = FixedState::with_seed(report.into()).build_hasher();
+        for part in [nearest_suites, self.file, self.classname.unwrap_or(&[]), self.name] {
+            hasher.write(part);
+        }
+        hasher.finish()
     }
 }
 

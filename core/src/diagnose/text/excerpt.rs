@@ -20,7 +20,7 @@ impl<'b> Excerpt<'b> {
 
     /// The same, but white space at the start of the whole text is left out.
     pub(crate) fn add_trimmed(&mut self, piece: &[u8]) {
-        self.add(if self.is_empty() { trim_start(piece) } else { piece });
+        self.add(if self.is_empty() { without_indentation(piece) } else { piece });
     }
 
     pub(crate) fn set(&mut self, text: &[u8]) {
@@ -51,7 +51,7 @@ impl<'b> Excerpt<'b> {
     }
 
     pub(crate) fn trimmed(&self) -> &[u8] {
-        trim_end(trim_start(self.exact()))
+        trim_end(without_indentation(self.exact()))
     }
 
     /// Lets `change` shorten the text in place.
@@ -59,4 +59,11 @@ impl<'b> Excerpt<'b> {
         let len = change(self.0.bytes_mut());
         self.0.truncate(len);
     }
+}
+
+/// Most text shows by one byte that it starts with no Unicode white space.
+#[inline]
+fn without_indentation(text: &[u8]) -> &[u8] {
+    let text = text.trim_ascii_start();
+    if text.first().is_none_or(u8::is_ascii_graphic) { text } else { trim_start(text) }
 }

@@ -2,4 +2,5 @@
 
 pub(super) mod excerpt;
 pub(super) mod lines;
+pub(super) mod search;
 pub(super) mod words;

@@ -1,5 +1,6 @@
 //! The words of names, paths and messages.
 
+use super::lines;
 use crate::bytes::{head, tail};
 
 /// How much of a name is searched for a word.
@@ -40,10 +41,41 @@ pub(crate) fn words(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-/// Case is ignored.
-#[inline]
-pub(crate) fn is_among(list: &[&str], word: &[u8]) -> bool {
-    list.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(word))
+/// A list of words in lower case.
+pub(crate) struct Words {
+    list: &'static [&'static str],
+    /// For each first letter, one bit for each length. That rules out most other words at once.
+    lengths: [u16; 32],
+}
+
+impl Words {
+    pub(crate) const fn new(list: &'static [&'static str]) -> Self {
+        let (mut rest, mut lengths) = (list, [0; 32]);
+        while let [word, later @ ..] = rest {
+            if let Some((letter, length)) = shape(word.as_bytes())
+                && let Some((_, [known, ..])) = lengths.split_at_mut_checked(letter)
+            {
+                *known |= length;
+            }
+            rest = later;
+        }
+        Self { list, lengths }
+    }
+
+    /// Case is ignored.
+    #[inline]
+    pub(crate) fn has(&self, word: &[u8]) -> bool {
+        shape(word).is_some_and(|(letter, length)| self.lengths.get(letter).is_some_and(|known| known & length != 0))
+            && self.list.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(word))
+    }
+}
+
+/// The number of the first letter, in either case, and the bit of the length.
+const fn shape(word: &[u8]) -> Option<(usize, u16)> {
+    match word {
+        [first, ..] => Some((*first as usize % 32, 1 << (word.len() % 16))),
+        [] => None,
+    }
 }
 
 /// Whether `phrase` is a run of whole words in `name`. Case, `_` and `-` are ignored, so that `cart_test` is in
@@ -63,19 +95,20 @@ pub fn mentions(name: &[u8], phrase: &[u8]) -> bool {
 /// Whether a line speaks of something that went wrong, as a line of a log does not.
 pub(crate) fn is_alarming(line: &[u8]) -> bool {
     #[rustfmt::skip]
-    const ALARMS: &[&str] = &[
+    const ALARMS: Words = Words::new(&[
         "assert", "assertion", "error", "exception", "expect", "expected", "fail", "failed", "failure", "fatal",
         "fault", "mismatch", "panic", "should", "unexpected", "want", "wanted",
-    ];
+    ]);
     let line = head(line, SEARCHED_BYTES);
-    words(line).any(|word| is_among(ALARMS, word)) || line.windows(2).any(|pair| pair == b"!=")
+    words(line).any(|word| ALARMS.has(word)) || line.windows(2).any(|pair| pair == b"!=")
 }
 
 /// Whether a message starts with the type of an exception that no check raised, as `OSError: refused` does.
 pub(crate) fn names_exception(message: &[u8]) -> bool {
-    const CHECKS: &[&str] = &["assert", "asserting", "assertion", "expect", "expectation", "expected", "should"];
-    let line = head(message, memchr::memchr(b'\n', message).unwrap_or(message.len()).min(SEARCHED_BYTES));
+    const CHECKS: Words =
+        Words::new(&["assert", "asserting", "assertion", "expect", "expectation", "expected", "should"]);
+    let line = head(lines::first(message), SEARCHED_BYTES);
     let kind = head(line, line.iter().position(|byte| matches!(byte, b':' | b' ')).unwrap_or(line.len()));
     let has = |part: &[u8]| (0..kind.len()).any(|at| head(tail(kind, at), part.len()).eq_ignore_ascii_case(part));
-    (has(b"error") || has(b"exception")) && !words(line).any(|word| is_among(CHECKS, word))
+    (has(b"error") || has(b"exception")) && !words(line).any(|word| CHECKS.has(word))
 }
