@@ -1,11 +1,11 @@
 //! A list that keeps its most important items when it cannot keep all.
 
-use std::collections::{BTreeMap, HashSet};
+use foldhash::HashSet;
 
 /// Diagnostics past this many are only counted.
 pub const MAX_DIAGNOSTICS: usize = 10_000;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub enum Importance {
     Error,
     /// It may still prove to be either.
@@ -13,18 +13,17 @@ pub enum Importance {
     Warning,
 }
 
-/// The greatest goes first when there is no room.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Rank {
-    importance: Importance,
-    is_repeat: bool,
+struct Kept<T> {
+    item: Box<T>,
+    size: usize,
     arrival: u64,
 }
 
 pub struct Capped<T> {
-    /// Each with its size.
-    items: BTreeMap<Rank, (Box<T>, usize)>,
-    kinds: HashSet<(u8, u64), foldhash::fast::RandomState>,
+    /// For each importance, the first items of their kinds and then the repeats. The very last goes when there is no room.
+    ranks: [Vec<Kept<T>>; 6],
+    kinds: HashSet<(u8, u64)>,
+    len: usize,
     bytes: usize,
     max_bytes: usize,
     arrivals: u64,
@@ -32,7 +31,7 @@ pub struct Capped<T> {
 
 impl<T> Capped<T> {
     pub fn new(max_bytes: usize) -> Self {
-        Self { items: BTreeMap::new(), kinds: HashSet::default(), bytes: 0, max_bytes, arrivals: 0 }
+        Self { ranks: Default::default(), kinds: HashSet::default(), len: 0, bytes: 0, max_bytes, arrivals: 0 }
     }
 
     /// Adds an item that holds `bytes` of text. The first of each `kind` outranks repeats of any.
@@ -42,26 +41,29 @@ impl<T> Capped<T> {
         if self.kinds.len() < MAX_DIAGNOSTICS {
             self.kinds.insert(kind);
         }
-        // With the allocator's share and the map's.
+        // With the allocator's share and the list's.
         let size = bytes + 2 * size_of::<T>();
-        self.items.insert(Rank { importance, is_repeat, arrival: self.arrivals }, (Box::new(item), size));
+        let rank = 2 * importance as usize + usize::from(is_repeat);
+        self.ranks[rank].push(Kept { item: Box::new(item), size, arrival: self.arrivals });
         self.arrivals += 1;
+        self.len += 1;
         self.bytes += size;
-        while (self.items.len() > MAX_DIAGNOSTICS || self.bytes > self.max_bytes)
-            && let Some((_, (_, size))) = self.items.pop_last()
+        while (self.len > MAX_DIAGNOSTICS || self.bytes > self.max_bytes)
+            && let Some(dropped) = self.ranks.iter_mut().rev().find_map(Vec::pop)
         {
-            self.bytes -= size;
+            self.len -= 1;
+            self.bytes -= dropped.size;
         }
     }
 
     pub fn omitted(&self) -> u64 {
-        self.arrivals - self.items.len() as u64
+        self.arrivals - self.len as u64
     }
 
     /// What was kept, in the order in which it came.
     pub fn into_items(self) -> impl Iterator<Item = T> {
-        let mut items: Vec<_> = self.items.into_iter().map(|(rank, (item, _))| (rank.arrival, item)).collect();
-        tiny_sort::stable::sort_by_key(&mut items, |(arrival, _)| *arrival);
-        items.into_iter().map(|(_, item)| *item)
+        let mut items: Vec<_> = self.ranks.into_iter().flatten().collect();
+        tiny_sort::stable::sort_by_key(&mut items, |kept| kept.arrival);
+        items.into_iter().map(|kept| *kept.item)
     }
 }

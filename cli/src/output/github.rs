@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::listing::{Finding, Level, Listing, start_of};
-use super::shown;
+use super::listing::{Finding, Level, Listing};
+use super::shown::{self, start_of};
 
 /// GitHub shows ten errors and ten warnings for a step, and drops the rest in silence. One notice is kept for saying so.
 const CAPS: [(Level, &str, usize); 3] =

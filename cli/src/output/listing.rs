@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::repository::Repository;
-use super::shown;
+use super::shown::{self, end_of, start_of};
 
 /// Longer lines lose their middle, so that one huge name cannot use up a platform's whole allowance.
 const MAX_LINE_BYTES: usize = 1000;
@@ -61,15 +61,6 @@ impl Finding {
         let separator = if self.subject.is_empty() { "" } else { ": " };
         format!("{}{separator}{}", self.rule, self.subject)
     }
-}
-
-/// The first `bytes` of `text`, or a few less.
-pub(super) fn start_of(text: &str, bytes: usize) -> &str {
-    (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or(text)
-}
-
-fn end_of(text: &str, bytes: usize) -> &str {
-    (text.len().saturating_sub(bytes)..=text.len()).find_map(|start| text.get(start..)).unwrap_or(text)
 }
 
 type Section<'a> = (Level, Box<dyn Iterator<Item = Finding> + 'a>);

@@ -5,7 +5,7 @@ pub mod json;
 pub mod listing;
 pub mod markdown;
 pub mod patient;
-mod repository;
+pub mod repository;
 mod sarif;
 pub mod shown;
 pub mod stdout;

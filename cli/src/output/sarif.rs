@@ -1,14 +1,15 @@
 //! SARIF 2.1.0, as GitHub's code scanning accepts it.
 
-use std::collections::{HashMap, HashSet};
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::json;
 use super::listing::{self, Finding, Level, Listing};
+use super::shown::start_of;
 
 /// Code scanning keeps this many results of a run.
 const MAX_RESULTS: usize = 5000;
@@ -129,7 +130,7 @@ struct Region {
 pub fn write(out: &mut dyn Write, mut listing: Listing<'_>) -> io::Result<()> {
     let max_bytes = MAX_TEXT_BYTES.min(listing.max_bytes);
     let (mut results, mut rules, mut bytes) = (Vec::new(), Vec::new(), 0);
-    let (mut described, mut occurrences) = (HashSet::new(), HashMap::new());
+    let (mut described, mut occurrences) = (HashSet::default(), HashMap::default());
     for (level, finding) in listing.findings().take(MAX_RESULTS) {
         let result = result(level, &finding, &mut occurrences);
         bytes += result.message.text.len() + 4 * result.rule_id.len() + 2 * size_of::<Result>();
@@ -170,7 +171,7 @@ fn rule_id(name: &str) -> String {
     match name.encode_utf16().count() {
         0 => "unnamed".into(),
         1..=MAX_RULE_ID_CHARS => name.into(),
-        _ => format!("{}-{:016x}", listing::start_of(name, MAX_RULE_ID_CHARS - 17), xxh3_64(name.as_bytes())),
+        _ => format!("{}-{:016x}", start_of(name, MAX_RULE_ID_CHARS - 17), xxh3_64(name.as_bytes())),
     }
 }
 

@@ -1,12 +1,12 @@
 //! The names of the open streams.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::prefix::Speller;
 
 #[derive(Default)]
 pub struct Names {
-    streams: HashMap<Vec<u8>, usize, foldhash::fast::RandomState>,
+    streams: HashMap<Vec<u8>, usize>,
     /// How many names have each length, up to the longest. A line is looked up only at those.
     lengths: Vec<u32>,
     spelling: Vec<u8>,

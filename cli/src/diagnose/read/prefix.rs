@@ -71,14 +71,15 @@ pub fn shared<'a>(name: &'a [u8], other: &[u8]) -> &'a [u8] {
 /// The length of the time of day, date, or count of seconds that `text` starts with.
 fn time(text: &[u8]) -> Option<usize> {
     let (mut len, mut digits, mut colons, mut dots, mut dashes) = (0, 0, 0, 0, 0);
-    while let Some(&byte) = text.get(len) {
-        let before_digit = || text.get(len + 1).is_some_and(u8::is_ascii_digit);
-        match byte {
-            b'0'..=b'9' => digits += 1,
-            b':' if before_digit() => colons += 1,
-            b'.' | b',' if before_digit() => dots += 1,
-            b'-' | b'/' if before_digit() => dashes += 1,
-            b'T' | b'+' if before_digit() => {}
+    loop {
+        let run = text[len..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        digits += run;
+        len += run;
+        match text[len..] {
+            [b':', b'0'..=b'9', ..] => colons += 1,
+            [b'.' | b',', b'0'..=b'9', ..] => dots += 1,
+            [b'-' | b'/', b'0'..=b'9', ..] => dashes += 1,
+            [b'T' | b'+', b'0'..=b'9', ..] => {}
             _ => break,
         }
         len += 1;

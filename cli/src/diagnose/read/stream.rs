@@ -148,7 +148,7 @@ impl Rest {
             Found::Log(log) => {
                 tally.has_sarif = true;
                 tally.has_error |= log.has_error();
-                findings.add_all(log, self.origin.source);
+                findings.add_all(*log, self.origin.source);
                 self.open_json.clear();
             }
             Found::NoLog | Found::CutOff => {

@@ -15,7 +15,7 @@ pub enum Step {
     Ended,
     /// What follows is not JSON. It starts with a token of this length.
     Broken(usize),
-    Log(Findings),
+    Log(Box<Findings>),
 }
 
 /// An open object or array.
@@ -138,7 +138,7 @@ impl<'a> Candidate<'a> {
         if let Some((_, log)) = self.log.take_if(|(owner, _)| *owner == self.frames.len())
             && frame.says_sarif()
         {
-            return Some(Step::Log(log.into_findings()));
+            return Some(Step::Log(log.into_findings().into()));
         }
         if let Some((_, log)) = self.log.as_mut().filter(|_| !frame.is_array) {
             log.end_object(frame.place);

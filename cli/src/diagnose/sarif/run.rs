@@ -1,13 +1,14 @@
 //! What a SARIF run defines once and its results refer to. It may come after them, so they are settled at its end.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use junit_collision_core::diagnose::{MAX_MESSAGE_BYTES, path};
 use junit_collision_core::output::{Plain, TerminalFilter};
 
 use super::finding::Finding;
 use super::uri;
+use crate::output::shown::start_of;
 
 /// A chain of bases that is longer than this is a loop.
 const MAX_BASES: usize = 16;
@@ -187,7 +188,7 @@ fn filled(text: &str, arguments: &str) -> String {
 }
 
 pub fn capped(text: &str) -> &str {
-    (0..=MAX_MESSAGE_BYTES.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or(text)
+    start_of(text, MAX_MESSAGE_BYTES)
 }
 
 fn cleaned(message: &str) -> String {

@@ -17,7 +17,7 @@ pub enum Found<'a> {
     /// It may be part of a log.
     Open(&'a [u8]),
     /// The open bytes were a log.
-    Log(Findings),
+    Log(Box<Findings>),
     /// They were other JSON, or none.
     NoLog,
     CutOff,

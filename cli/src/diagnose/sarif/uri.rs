@@ -10,7 +10,8 @@ pub fn is_absolute(uri: &str) -> bool {
 pub fn to_path(uri: &str, root: &[u8]) -> String {
     let mut decoded = uri.as_bytes().to_vec();
     let len = path::decode_uri(&mut decoded);
-    let decoded = String::from_utf8_lossy(&decoded[..len]).replace('\\', "/");
+    path::use_slashes(&mut decoded);
+    let decoded = String::from_utf8_lossy(&decoded[..len]).into_owned();
     let whole = match decoded.as_bytes() {
         [b'/', drive, b':', b'/', ..] if drive.is_ascii_alphabetic() => decoded[1..].into(),
         // What follows `file://` is then a server's name.
