@@ -73,12 +73,12 @@ fn a_background_child_that_holds_the_output_is_not_waited_for() {
 #[test]
 fn a_signal_reaches_the_command_and_tee_copies_as_it_comes() {
     for signal in ["TERM", "USR1"] {
-        let (sandbox, script) =
-            (Sandbox::new(), format!("trap 'echo caught; exit 7' {signal}; echo ready; while :; do sleep 0.05; done"));
-        let mut child =
-            sandbox.command(&["diagnose", "--tee", "--format=json", "--", "sh", "-c", &script]).spawn().unwrap();
-        child.stderr.as_mut().unwrap().read_exact(&mut [0; 6]).unwrap();
-        assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
+        let sandbox = Sandbox::new();
+        let child = started(
+            &sandbox,
+            &format!("trap 'echo caught; exit 7' {signal}; echo ready; while :; do sleep 0.05; done"),
+        );
+        kill(signal, &child.id().to_string());
         let run = Run::from(child.wait_with_output().unwrap());
         assert_eq!(
             (run.code, &run.json()["diagnostics"][0]["output"], run.stderr.as_str()),
@@ -158,16 +158,29 @@ fn sixteen_mebibytes_are_enough() {
     for job in
         ["r.xml lint.sarif job.log --exit-code 139", "--format sarif -- sh -c 'cat r.xml lint.sarif job.log; exit 139'"]
     {
-        let script = format!("ulimit -v $((16384 + {})); exec \"$0\" diagnose {job}", debug_kib());
-        let mut shell = Command::new("sh");
-        shell.args(["-c", &script, PROGRAM]).current_dir(sandbox.path("")).env("TMPDIR", sandbox.path("tmp"));
-        let run = Run::from(shell.output().unwrap());
+        let run = in_sixteen_mebibytes(&sandbox, job);
         assert!(run.code == 139 && run.stdout.contains("the end"), "{job}: {}", run.stderr);
     }
 }
 
-/// What an unoptimised program's own code takes beyond a release's.
 #[cfg(target_os = "linux")]
-fn debug_kib() -> usize {
-    if cfg!(debug_assertions) { 6 << 10 } else { 0 }
+#[test]
+fn a_root_that_is_too_large_to_list_gives_only_exact_paths() {
+    let (sandbox, folder) = (Sandbox::new(), vec!["x".repeat(200); 10].join("/"));
+    for n in 0..5000 {
+        sandbox.write(&format!("{folder}/{n}/test_a.py"), "");
+    }
+    let failed = |file: &str| format!("<testcase name='{file}'><failure>{file}:1: KeyError</failure></testcase>");
+    sandbox.write("t/test_a.py", "\n").write("r.xml", suite(&(failed("t/test_a.py") + &failed("test_a.py"))));
+    let result = in_sixteen_mebibytes(&sandbox, "r.xml --format json").json();
+    assert_eq!(column(&result["diagnostics"], "file"), json!(["t/test_a.py", null]));
+}
+
+#[cfg(target_os = "linux")]
+fn in_sixteen_mebibytes(sandbox: &Sandbox, arguments: &str) -> Run {
+    // An unoptimised program's own code takes that much more.
+    let kib = if cfg!(debug_assertions) { (16 + 6) << 10 } else { 16 << 10 };
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("ulimit -v {kib}; exec \"$0\" diagnose {arguments}"), PROGRAM]);
+    shell.current_dir(sandbox.path("")).env("TMPDIR", sandbox.path("tmp")).output().unwrap().into()
 }

@@ -42,6 +42,52 @@ fn a_failure_under_status_zero_is_not_ok() {
 }
 
 #[test]
+fn a_report_that_may_hide_a_failure_is_not_ok_under_status_zero() {
+    let whole = passing();
+    for (report, words) in [
+        (&whole[..whole.len() - 20], "cut off"),
+        (r#"{"version": "2.1.0", "runs": [{"results": [{"#, "cut off"),
+        ("<testsuite errors='1'><testcase name='t'/></testsuite>", "counts a failure"),
+        ("<testsuite><testcase time='0'/></testsuite>", "interrupted"),
+        ("<?xml version='1.0'?>\n", "is empty"),
+        ("", "is empty"),
+    ] {
+        let run = Sandbox::new().write("r.xml", report).run(&["diagnose", "r.xml", "--exit-code=0"]);
+        assert!(run.code == 0 && run.stdout.contains(words) && run.stdout.contains("in spite of 1 error"), "{report}");
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("job.log", "").write("coverage.xml", "<coverage/>");
+    assert_eq!(all(&sandbox.json(&["diagnose", "job.log", "coverage.xml", "--exit-code=0"]), "source"), json!([]));
+    assert_eq!(sandbox.write("a.sarif", "Not Found").json(&["diagnose", "a.sarif", "--exit-code=0"])["ok"], false);
+}
+
+#[test]
+fn a_report_with_no_case_is_no_passing_report() {
+    let sandbox = Sandbox::new();
+    sandbox.write("none.xml", suite("")).write("red.xml", failing()).write("skip.xml", suite(&case("t", "<skipped/>")));
+    for (arguments, severities) in [
+        (&["--exit-code=0"][..], json!(["warning"])),
+        (&["--exit-code=1"], json!(["error"])),
+        (&[], json!(["error"])),
+        (&["red.xml", "--exit-code=1"], json!(["warning", "error"])),
+        (&["skip.xml", "--exit-code=1"], json!(["warning", "error"])),
+    ] {
+        let result = sandbox.json(&[&["diagnose", "none.xml"], arguments].concat());
+        assert_eq!(all(&result, "severity"), severities, "{arguments:?}");
+        assert!(result["diagnostics"][0]["message"].as_str().unwrap().ends_with("has no test case"));
+    }
+    assert_eq!(all(&sandbox.json(&["diagnose", "none.xml", "skip.xml", "--exit-code=0"]), "source"), json!([]));
+}
+
+#[test]
+fn a_packed_input_that_is_not_named_so_is_refused() {
+    for packed in [&b"\x1F\x8B\x08\0\0\0"[..], b"PK\x03\x04\x14\0"] {
+        let run = Sandbox::new().pipe(packed, &["diagnose", "--exit-code=0"]);
+        assert!(run.code == 2 && run.stdout.is_empty() && run.stderr.contains("it is packed"), "{}", run.stderr);
+    }
+}
+
+#[test]
 fn every_input_is_accounted_for() {
     let sandbox = Sandbox::new();
     sandbox.write("r/1.xml", failing()).write("r/2.xml", passing()).write("r/3.xml", "");

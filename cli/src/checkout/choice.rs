@@ -1,9 +1,9 @@
 //! Decides between the files that fit one candidate.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
 use junit_collision_core::diagnose::{Candidate, mentions, path};
 
 use super::base::Base;
@@ -17,13 +17,13 @@ pub(super) struct Chooser<'a> {
     listing: &'a Listing<'a>,
     /// The files of a range in the order of their paths, so that those below a folder are together.
     by_folder: HashMap<Range<usize>, Vec<usize>>,
-    /// The folder of each report that lies below the root.
-    report_folders: HashMap<PathBuf, Option<Vec<u8>>>,
+    /// The folder of the latest report, and its path from the root if it lies below that.
+    report_folder: Option<(PathBuf, Option<Vec<u8>>)>,
 }
 
 impl<'a> Chooser<'a> {
     pub(super) fn new(listing: &'a Listing<'a>) -> Self {
-        Self { listing, by_folder: HashMap::new(), report_folders: HashMap::new() }
+        Self { listing, by_folder: HashMap::default(), report_folder: None }
     }
 
     /// By the report's base, by its folder, by the root, and by the words of the class.
@@ -60,7 +60,8 @@ impl<'a> Chooser<'a> {
     fn report_folder(&mut self, source: &Path) -> Option<Vec<u8>> {
         let (root, folder) = (self.listing.root(), source.parent()?);
         let resolve = || from_root(&root.canonicalize().ok()?, &Path::new(".").join(folder).canonicalize().ok()?);
-        self.report_folders.entry(folder.to_path_buf()).or_insert_with(resolve).clone()
+        self.report_folder.take_if(|(known, _)| known != folder);
+        self.report_folder.get_or_insert_with(|| (folder.into(), resolve())).1.clone()
     }
 }
 

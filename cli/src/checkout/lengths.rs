@@ -1,9 +1,10 @@
 //! How many lines the files of the checkout have.
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+
+use foldhash::HashMap;
 
 use super::listing::on_disk;
 
@@ -16,7 +17,7 @@ pub(super) struct Lengths<'a> {
 
 impl<'a> Lengths<'a> {
     pub(super) fn new(root: &'a Path) -> Self {
-        Self { root, known: HashMap::new(), buffer: vec![0; 32 << 10] }
+        Self { root, known: HashMap::default(), buffer: vec![0; 32 << 10] }
     }
 
     /// A file that cannot be read does not contradict the report.

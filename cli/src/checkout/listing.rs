@@ -1,14 +1,18 @@
 //! The files below the root that have the name of some candidate, found by the ends of their paths.
 
-use std::cell::RefCell;
-use std::collections::HashSet;
+use std::cell::{Cell, RefCell};
 use std::fs::DirEntry;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use junit_collision_core::diagnose::{Candidate, path};
 
 use crate::input::walk::{Met, walk};
+
+/// What the walk holds for each folder until its end, and, beside its path, until it is entered.
+const ENTERED_BYTES: usize = 64;
+const PENDING_BYTES: usize = 128;
 
 /// The files whose paths end in the same components.
 #[derive(Clone)]
@@ -28,6 +32,8 @@ pub(super) struct Listing<'r> {
     /// The names of the folders that were not entered.
     passed_over: HashSet<Vec<u8>>,
     has_kin: bool,
+    /// Otherwise the root is too large for the memory, and no file is listed.
+    is_whole: bool,
 }
 
 /// What a walk looks for.
@@ -40,40 +46,69 @@ struct Wanted<'a> {
 
 impl<'r> Listing<'r> {
     /// Hidden, dependency and linked folders are not entered.
-    pub(super) fn new<'a>(root: &'r Path, candidates: impl Iterator<Item = Candidate<'a>>) -> Self {
-        let mut listing =
-            Self { root, paths: Vec::new(), files: Vec::new(), passed_over: HashSet::new(), has_kin: false };
-        let wanted = Wanted::new(candidates, || root.join(".git").exists());
+    pub(super) fn new<'a>(root: &'r Path, candidates: impl Iterator<Item = Candidate<'a>>, max_bytes: usize) -> Self {
+        let wanted = Wanted::new(candidates, root.join(".git").exists());
+        let mut listing = Self::empty(root);
         let mut folder = Vec::new();
-        let passed_over = RefCell::new(HashSet::new());
+        let passed_over = RefCell::new(HashSet::default());
+        // `None` once it has run out.
+        let room = Cell::new(Some(max_bytes));
+        let spend = |bytes: usize| {
+            room.set(room.get().and_then(|room| room.checked_sub(bytes)));
+            room.get().is_some()
+        };
         let enters = |entry: &DirEntry| {
             let name = entry.file_name().into_encoded_bytes();
             let is_link = !entry.file_type().is_ok_and(|kind| kind.is_dir());
-            let is_entered = !is_link && !name.starts_with(b".") && !path::is_dependency_folder(&name);
-            if !is_entered {
+            if is_link || name.starts_with(b".") || path::is_dependency_folder(&name) {
                 passed_over.borrow_mut().insert(name);
+                return false;
             }
-            is_entered
+            spend(ENTERED_BYTES + pending_bytes(&entry.path()))
         };
         walk(root, enters, |met| match met {
-            Met::Directory(directory) => folder = from_root(root, directory).unwrap_or_else(|| b"/".to_vec()),
-            Met::File(entry) => listing.add(&folder, entry.file_name().as_encoded_bytes(), &wanted),
+            Met::Directory(directory) => {
+                room.set(room.get().map(|room| room.saturating_add(pending_bytes(directory))));
+                folder = from_root(root, directory).unwrap_or_else(|| b"/".to_vec());
+            }
+            Met::File(entry) => {
+                let name = entry.file_name().into_encoded_bytes();
+                listing.has_kin = listing.has_kin || wanted.is_kin(&folder, &name);
+                // A list that grows takes up to twice its length.
+                if wanted.names.contains(&name[..])
+                    && spend(2 * (folder.len() + name.len() + size_of::<Range<usize>>()))
+                {
+                    listing.add(&folder, &name);
+                }
+            }
             Met::DanglingLink(_) | Met::Failed(..) => {}
         });
+        if room.get().is_none() {
+            // In a part of the list, a file that is one of several would seem to be the only one.
+            return Self { has_kin: true, is_whole: false, ..Self::empty(root) };
+        }
         listing.passed_over = passed_over.into_inner();
         let Self { paths, files, .. } = &mut listing;
         tiny_sort::stable::sort_by(files, |a, b| paths[a.clone()].iter().rev().cmp(paths[b.clone()].iter().rev()));
         listing
     }
 
-    fn add(&mut self, folder: &[u8], name: &[u8], wanted: &Wanted<'_>) {
-        self.has_kin = self.has_kin || wanted.is_kin(folder, name);
-        if wanted.names.contains(name) {
-            let start = self.paths.len();
-            self.paths.extend_from_slice(folder);
-            self.paths.extend_from_slice(name);
-            self.files.push(start..self.paths.len());
+    fn empty(root: &'r Path) -> Self {
+        Self {
+            root,
+            paths: Vec::new(),
+            files: Vec::new(),
+            passed_over: HashSet::default(),
+            has_kin: false,
+            is_whole: true,
         }
+    }
+
+    fn add(&mut self, folder: &[u8], name: &[u8]) {
+        let start = self.paths.len();
+        self.paths.extend_from_slice(folder);
+        self.paths.extend_from_slice(name);
+        self.files.push(start..self.paths.len());
     }
 
     /// Whether the root has a file of the same language as a candidate, where that candidate would be.
@@ -83,7 +118,7 @@ impl<'r> Listing<'r> {
 
     /// Whether no candidate can fit.
     pub(super) fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.passed_over.is_empty()
+        self.is_whole && self.files.is_empty() && self.passed_over.is_empty()
     }
 
     /// It starts with a slash.
@@ -128,10 +163,10 @@ impl<'r> Listing<'r> {
         (self.path(shortest).len() == matches.len).then_some(Matches { files: shortest..shortest + 1, ..*matches })
     }
 
-    /// Whether `file`, as a path from the root, leads through a folder that was not entered to a file.
+    /// Whether `file`, as a path from the root, leads to a file that is not listed.
     pub(super) fn has_unlisted(&self, file: &[u8]) -> bool {
         let is_passed_over = |name: &[u8]| self.passed_over.contains(name);
-        !self.passed_over.is_empty() && file.split(|&byte| byte == b'/').any(is_passed_over) && is_file(self.root, file)
+        (!self.is_whole || file.split(|&byte| byte == b'/').any(is_passed_over)) && is_file(self.root, file)
     }
 
     pub(super) fn root(&self) -> &'r Path {
@@ -144,14 +179,13 @@ impl<'r> Listing<'r> {
 }
 
 impl<'a> Wanted<'a> {
-    fn new(candidates: impl Iterator<Item = Candidate<'a>>, is_repository: impl Fn() -> bool) -> Self {
+    fn new(candidates: impl Iterator<Item = Candidate<'a>>, is_repository: bool) -> Self {
         let mut wanted = Self::default();
-        let mut any_folder = None;
         for candidate in candidates {
             let (folders, name) = path::split(path::without_dots(candidate.path));
             wanted.names.insert(name);
             if let Some((_, extension)) = path::stem_and_extension(name) {
-                let folder = if *any_folder.get_or_insert_with(&is_repository) { &[] } else { last_folder(folders) };
+                let folder = if is_repository { &[] } else { last_folder(folders) };
                 wanted.kin.insert((folder, extension));
             }
         }
@@ -163,6 +197,10 @@ impl<'a> Wanted<'a> {
             [&[], last_folder(folders)].into_iter().any(|folder| self.kin.contains(&(folder, extension)))
         })
     }
+}
+
+fn pending_bytes(directory: &Path) -> usize {
+    PENDING_BYTES + directory.as_os_str().len()
 }
 
 /// `folders` is empty or ends with a slash.

@@ -7,9 +7,9 @@ mod lengths;
 mod listing;
 mod sought;
 
-use std::collections::HashMap;
 use std::path::Path;
 
+use foldhash::HashMap;
 use junit_collision_core::diagnose::Candidate;
 pub use sought::Sought;
 
@@ -30,16 +30,16 @@ pub struct Place {
     pub exists: bool,
 }
 
-/// The place of each finding, in order, or `None` where it would be a guess.
-pub fn locate<'a>(root: &Path, sought: &[Sought<'a>]) -> Vec<Option<Place>> {
+/// The place of each finding, in order, or `None` where it would be a guess. Listing the root may take `max_bytes`.
+pub fn locate<'a>(root: &Path, sought: &[Sought<'a>], max_bytes: usize) -> Vec<Option<Place>> {
     let best = || sought.iter().map(|finding| finding.candidates().next());
     // A job that ran in this checkout often gives absolute paths alone, which need no listing.
     if best().flatten().all(|candidate| candidate.is_exact && is_file(root, candidate.path)) {
         let mut lengths = Lengths::new(root);
         return best().map(|best| best.map(|best| existing(best.path, best, &mut lengths))).collect();
     }
-    let listing = Listing::new(root, sought.iter().flat_map(Sought::candidates));
-    let mut bases: HashMap<_, Base<'_>> = HashMap::new();
+    let listing = Listing::new(root, sought.iter().flat_map(Sought::candidates), max_bytes);
+    let mut bases: HashMap<_, Base<'_>> = HashMap::default();
     let mut holds_project = listing.has_kin();
     for finding in sought.iter().filter(|_| !listing.is_empty()) {
         let base = bases.entry(finding.report()).or_default();

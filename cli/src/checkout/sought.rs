@@ -1,5 +1,6 @@
 //! A finding whose file is sought.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use junit_collision_core::diagnose::{Candidate, Failure};
@@ -62,10 +63,10 @@ impl<'a> Sought<'a> {
     }
 
     /// Equal for the findings of one report.
-    pub(super) fn report(&self) -> (Option<u32>, Option<&'a Path>) {
+    pub(super) fn report(&self) -> (Option<u32>, Option<&'a OsStr>) {
         match self.finding {
             Finding::Failure(failure) => (Some(failure.report), None),
-            Finding::File(_) => (None, self.source),
+            Finding::File(_) => (None, self.source.map(Path::as_os_str)),
         }
     }
 }

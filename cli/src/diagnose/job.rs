@@ -1,11 +1,11 @@
 //! Feeds a job's output to the reader: a command's, or what was captured.
 
-use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use foldhash::HashSet;
 use tempfile::TempPath;
 
 use super::account::Account;
@@ -14,23 +14,18 @@ use super::raw::recording::Recording;
 use super::raw::saved::Saved;
 use super::read::lines::Lines;
 use super::read::reader::Reader;
+use super::source::{COMMAND, REPORT_ENDINGS, path_of};
 use super::status::Status;
 use crate::error::Error;
-use crate::input::{self, Content, Kind, Opened};
+use crate::input::{self, Content, Kind, Opened, Problem};
 use crate::output::patient::Patient;
 use crate::output::shown::quoted_path;
 use crate::progress::Progress;
 
-const STDIN: &[u8] = b"-";
-const COMMAND: &[u8] = b"(command)";
-const KIND: Kind = Kind { endings: &[".xml", ".junit", ".sarif"], takes_pipes: true, ..Kind::REPORTS };
+const KIND: Kind = Kind { endings: REPORT_ENDINGS, takes_pipes: true, ..Kind::REPORTS };
+const PACKED: &str = "it is packed, and only a file whose name ends in .gz or .zip is unpacked";
 /// A larger buffer falls out of the cache between the passes over it.
 const CHUNK_BYTES: usize = 64 << 10;
-
-/// The path of an input, unless it has none.
-pub fn path_of(source: &[u8]) -> Option<&Path> {
-    str::from_utf8(source).ok().filter(|_| !matches!(source, STDIN | COMMAND)).map(Path::new)
-}
 
 pub struct Job<'a, 'b> {
     pub reader: &'a mut Reader<'b>,
@@ -61,7 +56,7 @@ impl Job<'_, '_> {
         let (mut first_error, mut has_read) = (None, false);
         let mut buffer = vec![0; CHUNK_BYTES];
         // Each is looked up alone, so that they keep their order.
-        let mut named = HashSet::new();
+        let mut named = HashSet::default();
         let distinct = arguments.iter().filter(|argument| named.insert(argument.as_os_str()));
         let inputs: Vec<_> = distinct.flat_map(|argument| input::find(&[argument], KIND)).collect();
         input::read_each(&inputs, KIND, |Opened { source, content, .. }| {
@@ -105,8 +100,12 @@ impl Job<'_, '_> {
             bytes += chunk.len() as u64;
             self.feed(0, chunk);
         });
-        let damage = result.as_ref().err().map(|cause| cause as &dyn std::fmt::Display);
-        self.account.add_read(input, self.reader.end(), status, damage);
+        let remains = self.reader.end();
+        if is_packed(remains.transcript.start()) {
+            self.account.add_unread(input, &Problem::Io(io::Error::other(PACKED)));
+            return (0, Err(io::Error::other(PACKED)));
+        }
+        self.account.add_read(input, remains, status, result.as_ref().err());
         (bytes, result)
     }
 
@@ -118,6 +117,11 @@ impl Job<'_, '_> {
         }
         self.reader.feed(pipe, chunk);
     }
+}
+
+/// Packed reports would otherwise pass for a log with nothing to report.
+fn is_packed(start: &[u8]) -> bool {
+    matches!(start, [0x1F, 0x8B, ..] | [b'P', b'K', 3, 4, ..])
 }
 
 fn read_chunks(content: Content<'_>, buffer: &mut [u8], mut take: impl FnMut(&[u8])) -> io::Result<()> {

@@ -29,6 +29,7 @@ const SMALL_BLOCK_BYTES: usize = 8 << 20;
 pub struct Memory {
     block: Block,
     share: usize,
+    is_short: bool,
 }
 
 impl Memory {
@@ -40,12 +41,17 @@ impl Memory {
     pub fn at_most(bytes: usize) -> Result<Self, Error> {
         let free = map(4 * bytes)?.len();
         let block = map(bytes.min(free).min(SMALL_BLOCK_BYTES.max(free / 2)))?;
-        Ok(Self { share: block.len().max(free - block.len()) / SHARES, block })
+        Ok(Self { share: block.len().max(free - block.len()) / SHARES, is_short: free < 4 * bytes, block })
     }
 
     /// What any one list of texts may take on the heap.
     pub fn share(&self) -> usize {
         self.share
+    }
+
+    /// What the listing of the root may take. By then no input is being read.
+    pub fn for_listing(&self) -> usize {
+        if self.is_short { self.share * SHARES / 2 } else { usize::MAX }
     }
 
     pub fn reader<'b>(
@@ -57,6 +63,8 @@ impl Memory {
         let too_small = |error: BlockTooSmall| Error::Memory(io::Error::other(error));
         let (settings, len) = (Settings { root, max_bytes: self.share }, self.block.len());
         let (streams, failures) = self.block.split_at_mut(len - FAILURES_BYTES.min(len / 3 * 2));
+        #[cfg(target_os = "linux")]
+        prefer_huge_pages(failures);
         let max_failures = MAX_DIAGNOSTICS.min(len / BYTES_FOR_EACH_FAILURE) as u32;
         let mut junit = Diagnosis::new(failures, Options { root, max_failures }).map_err(too_small)?;
         junit.list_flaky();
@@ -79,4 +87,16 @@ impl Memory {
 /// Maps `wanted` bytes, or fewer if address space is short. Pages cost nothing until they are touched.
 fn map(wanted: usize) -> Result<Block, Error> {
     Block::new(wanted as u64).map_err(|error| Error::Memory(io::Error::other(error)))
+}
+
+/// Thousands of failures fill megabytes, and a page fault for each 4 KiB would be a tenth of their time. The start keeps
+/// small pages, as most jobs touch little of it.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages(failures: &mut [u8]) {
+    const HUGE_PAGE_BYTES: usize = 2 << 20;
+    let start = failures.as_ptr().addr();
+    if let Some(rest) = failures.get_mut((start + HUGE_PAGE_BYTES / 2).next_multiple_of(HUGE_PAGE_BYTES) - start..) {
+        // SAFETY: the range is ours, and this advice changes none of its bytes. A refusal costs only time.
+        unsafe { libc::madvise(rest.as_mut_ptr().cast(), rest.len(), libc::MADV_HUGEPAGE) };
+    }
 }

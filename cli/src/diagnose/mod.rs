@@ -14,6 +14,7 @@ mod read;
 mod render;
 mod report;
 mod sarif;
+mod source;
 mod status;
 
 use std::io::{self, Read, Write};
@@ -32,7 +33,7 @@ use status::Status;
 use crate::args::{self, DiagnoseArgs, Format};
 use crate::error::Error;
 use crate::input::Content;
-use crate::output::listing::Listing;
+use crate::output::repository::physical;
 use crate::output::shown::quoted_path;
 use crate::output::stdout;
 use crate::progress::Progress;
@@ -52,6 +53,7 @@ pub fn run(args: &DiagnoseArgs) -> Result<u8, Error> {
     let on_test = args.logbook.as_ref().map(|_| &add_test as OnTest<'_>);
     let mut memory = Memory::get()?;
     let share = memory.share();
+    let listing_bytes = memory.for_listing();
     let writers = if matches!(args.job, args::Job::Command { .. }) { command::PIPES } else { 1 };
     let mut reader = memory.reader(root.as_os_str().as_encoded_bytes(), writers, on_test)?;
     let mut account = Account::new(share);
@@ -65,7 +67,7 @@ pub fn run(args: &DiagnoseArgs) -> Result<u8, Error> {
     if let args::Job::Command { program, arguments } = &args.job {
         report.reproduce_cmd = Some(command::spelled(program, arguments));
     }
-    report.locate(&root);
+    report.locate(&root, listing_bytes);
     // Neither failing may cost the other.
     let logged = args.logbook.as_ref().map_or(Ok(()), |(path, revision)| history.append(path, revision, &report));
     let mut is_printed = false;
@@ -91,9 +93,7 @@ fn absolute_root(root: &Path) -> Result<PathBuf, Error> {
     if path::is_absolute(root.as_os_str().as_encoded_bytes()) && !root.exists() {
         return Ok(root.into());
     }
-    // On Windows, resolving gives a `\\?\` form that no runner prints.
-    let absolute = if cfg!(windows) { std::path::absolute(root) } else { root.canonicalize() };
-    absolute.map_err(|cause| Error::File { action: "use the root", path: root.into(), cause })
+    physical(root).map_err(|cause| Error::File { action: "use the root", path: root.into(), cause })
 }
 
 fn read_job(args: &DiagnoseArgs, reader: &mut Reader<'_>, account: &mut Account) -> Result<Ending, Error> {
@@ -139,7 +139,7 @@ fn write(out: &mut impl Write, format: Format, report: &Report<'_>, root: &Path,
         Format::Json => json::write(out, report),
         Format::Ci(format) => {
             let groups = summary::groups(report);
-            let mut listing: Listing<'_> = summary::listing(report, &groups);
+            let mut listing = summary::listing(report, &groups);
             listing.root = root;
             listing.max_bytes = max_bytes;
             format.write(out, listing)
@@ -151,19 +151,20 @@ fn write(out: &mut impl Write, format: Format, report: &Report<'_>, root: &Path,
 /// saves no file.
 ///
 /// # Errors
-/// Memory was refused, or reading or writing failed.
+/// Memory was refused, or writing failed.
 pub fn diagnose_to_json(mut output: impl Read, root: &str, out: &mut impl Write) -> io::Result<()> {
     let refused = |error: Error| io::Error::other(error.to_string());
     let status = Status(Some(1));
     let mut memory = Memory::at_most(4 << 20).map_err(refused)?;
     let mut account = Account::new(memory.share());
     let mut reader = memory.reader(root.as_bytes(), 1, None).map_err(refused)?;
-    let input = account.add_input(b"-");
+    let input = account.add_input(source::STDIN);
     let mut job = Job { reader: &mut reader, account: &mut account, tee: false, progress: &Progress::default() };
-    job.read(input, Content { reader: &mut output, size: None }, status, &mut vec![0; 4 << 10]).1?;
+    // What cannot be read gets a diagnostic.
+    let _ = job.read(input, Content { reader: &mut output, size: None }, status, &mut vec![0; 4 << 10]);
     account.close(status);
     let evidence = evidence(reader, account);
     let mut report = Report::new(&evidence, status);
-    report.locate(Path::new(root));
+    report.locate(Path::new(root), usize::MAX);
     json::write(out, &report)
 }

@@ -1,16 +1,16 @@
 //! Puts what was found together as the job's diagnostics.
 
-use std::collections::HashMap;
 use std::mem::replace;
 use std::path::Path;
 
+use foldhash::HashMap;
 use junit_collision_core::diagnose::{Failure, Outcome};
 
 use super::account::{Account, Remark};
 use super::capped::MAX_DIAGNOSTICS;
-use super::job::path_of;
 use super::read::reader::input_of;
 use super::sarif::finding::{Finding, Findings};
+use super::source::path_of;
 use super::status::Status;
 use crate::checkout::{self, Place, Sought};
 
@@ -137,7 +137,9 @@ impl<'a> Report<'a> {
         let Evidence { failures, results, account, .. } = evidence;
         let subjects = failures.iter().map(Subject::Test).chain(results.iter().map(Subject::Lint));
         let mut subjects: Vec<_> = subjects.chain(account.remarks.iter().map(Subject::Input)).collect();
-        tiny_sort::stable::sort_by_key(&mut subjects, |subject| subject.order());
+        if !subjects.is_sorted_by_key(|subject| subject.order()) {
+            tiny_sort::stable::sort_by_key(&mut subjects, |subject| subject.order());
+        }
         let mut diagnostics = with_causes(&subjects, status);
         let has_error = evidence.has_omitted_failure || diagnostics.iter().any(|diagnostic| !diagnostic.is_warning);
         cap(&mut diagnostics);
@@ -152,7 +154,7 @@ impl<'a> Report<'a> {
         }
     }
 
-    pub fn locate(&mut self, root: &Path) {
+    pub fn locate(&mut self, root: &Path, max_bytes: usize) {
         let sought = |diagnostic: &Diagnostic<'a>| {
             let source = path_of(&self.account.sources[diagnostic.subject.input()]);
             match diagnostic.subject {
@@ -165,7 +167,7 @@ impl<'a> Report<'a> {
         };
         let (indexes, sought): (Vec<_>, Vec<_>) =
             self.diagnostics.iter().enumerate().filter_map(|(index, each)| Some((index, sought(each)?))).unzip();
-        for (index, place) in indexes.into_iter().zip(checkout::locate(root, &sought)) {
+        for (index, place) in indexes.into_iter().zip(checkout::locate(root, &sought, max_bytes)) {
             self.diagnostics[index].place = place;
         }
     }
@@ -185,7 +187,7 @@ impl<'a> Report<'a> {
 }
 
 fn with_causes<'a>(subjects: &[Subject<'a>], status: Status) -> Vec<Diagnostic<'a>> {
-    let mut numbers = HashMap::with_hasher(foldhash::fast::RandomState::default());
+    let mut numbers = HashMap::default();
     let mut count = 0;
     let diagnostic = |&subject: &Subject<'a>| {
         let cause = subject.cause().map_or(count + 1, |cause| *numbers.entry(cause).or_insert(count + 1));

@@ -46,6 +46,19 @@ impl Ends {
         self.len == 0
     }
 
+    pub fn start(&self) -> &[u8] {
+        &self.head
+    }
+
+    fn end(&self) -> &[u8] {
+        last(&self.tail, SHOWN_BYTES)
+    }
+
+    /// How many bytes lay between its start and its end.
+    fn missing(&self) -> u64 {
+        self.len - (self.head.len() + self.end().len()) as u64
+    }
+
     pub fn ends_line(&self) -> bool {
         self.tail.last().or(self.head.last()).is_none_or(|&byte| byte == b'\n')
     }
@@ -61,45 +74,42 @@ impl Ends {
 
     /// Whether the last of it that is not blank is `>`.
     pub fn ends_in_tag(&self) -> bool {
-        let mut latest = last(&self.tail, SHOWN_BYTES).iter().rev().chain(self.head.iter().rev());
+        let mut latest = self.end().iter().rev().chain(self.head.iter().rev());
         latest.find(|byte| !byte.is_ascii_whitespace()).is_none_or(|&byte| byte == b'>')
     }
 
     /// Gives all that it holds, with a marker for what it does not.
     pub fn replay(&self, mut emit: impl FnMut(&[u8])) {
-        let tail = last(&self.tail, SHOWN_BYTES);
         emit(&self.head);
-        if let missing @ 1.. = self.len - (self.head.len() + tail.len()) as u64 {
+        if let missing @ 1.. = self.missing() {
             emit(gap(missing).as_bytes());
         }
-        emit(tail);
+        emit(self.end());
     }
 
     /// The same, without terminal escapes and redrawn lines.
     pub fn cleaned(&self) -> Self {
         let (mut clean, mut cleaner) = (Self::default(), Cleaner::default());
-        let tail = last(&self.tail, SHOWN_BYTES);
-        let missing = self.len - (self.head.len() + tail.len()) as u64;
         cleaner.feed(&self.head, |text| clean.push(text));
-        if missing > 0 {
+        if let missing @ 1.. = self.missing() {
             cleaner.end(|text| clean.push(text));
             clean.len += missing;
         }
-        cleaner.feed(tail, |text| clean.push(text));
+        cleaner.feed(self.end(), |text| clean.push(text));
         cleaner.end(|text| clean.push(text));
         clean
     }
 
     /// At most `max` bytes. The end of a log says more about a failure than its start, so it gets three quarters.
     pub fn excerpt(&self, max: usize) -> Vec<u8> {
-        let mut text = [&self.head, last(&self.tail, SHOWN_BYTES)].concat();
-        if self.len <= max as u64 && self.len == text.len() as u64 {
+        let mut text = [self.start(), self.end()].concat();
+        if self.len <= max as u64 && self.missing() == 0 {
             return text;
         }
         let is_start = |byte: &u8| byte & 0xC0 != 0x80;
         let head = &self.head[..self.head.len().min(max / 4)];
         let head = head.iter().rposition(is_start).unwrap_or(0);
-        let after = if self.len == text.len() as u64 { head } else { self.head.len() };
+        let after = if self.missing() == 0 { head } else { self.head.len() };
         let tail = last(&text[after..], max.saturating_sub(head + gap(self.len).len()));
         let tail = tail.len() - tail.iter().position(is_start).unwrap_or(0);
         text.splice(head..text.len() - tail, gap(self.len - (head + tail) as u64).into_bytes());

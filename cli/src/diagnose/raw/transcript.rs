@@ -39,6 +39,11 @@ impl Transcript {
         self.whole.push(chunk);
     }
 
+    /// The first bytes of the input, as they came.
+    pub fn start(&self) -> &[u8] {
+        self.whole.start()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.whole.is_empty()
     }

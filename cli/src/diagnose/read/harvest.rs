@@ -11,6 +11,7 @@ use crate::diagnose::sarif::finding::{Findings, Settings};
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
     pub has_junit: bool,
+    pub has_case: bool,
     pub has_sarif: bool,
     /// A failed test or an error of a linter. A retry that its report proves is neither.
     pub has_error: bool,

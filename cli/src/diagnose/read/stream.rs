@@ -114,6 +114,7 @@ impl<'b> Stream<'b> {
         let rest = &mut self.rest;
         let summary = diagnosis.end_stream(&mut self.junit);
         tally.has_junit |= summary.has_report;
+        tally.has_case |= summary.has_case;
         tally.has_error |= summary.failures > 0;
         tally.has_cut_off_junit |= summary.has_unclosed_report;
         tally.claims_failure |= summary.claims_failure;

@@ -2,8 +2,8 @@
 
 use super::fold;
 use crate::diagnose::account::Remark;
-use crate::diagnose::job::path_of;
 use crate::diagnose::report::{Diagnostic, Report, Subject};
+use crate::diagnose::source::path_of;
 use crate::output::listing::{Finding, Location};
 use crate::output::shown::{self, counted};
 
@@ -77,7 +77,7 @@ fn names(report: &Report<'_>, diagnostic: &Diagnostic<'_>) -> (String, String) {
 fn named(report: &Report<'_>, diagnostic: &Diagnostic<'_>) -> String {
     let (rule, subject) = names(report, diagnostic);
     let name = if subject.is_empty() { rule } else { format!("{rule} ({subject})") };
-    let name = location(diagnostic).map_or_else(|| name.clone(), |location| format!("{location}: {name}"));
+    let name = if let Some(location) = location(diagnostic) { format!("{location}: {name}") } else { name };
     match diagnostic.subject {
         Subject::Input(_) => shown::line(report.source(diagnostic)),
         _ if report.account.sources.len() > 1 => format!("{name} in {}", shown::line(report.source(diagnostic))),

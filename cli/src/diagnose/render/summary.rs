@@ -1,8 +1,8 @@
 //! Text and the CI formats, which show each cause once.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 
+use foldhash::HashMap;
 use junit_collision_core::audit::Colour;
 
 use super::finding;
@@ -24,7 +24,7 @@ pub struct Group<'a> {
 
 /// In the order of their first diagnostics.
 pub fn groups<'a>(report: &'a Report<'a>) -> Vec<Group<'a>> {
-    let (mut groups, mut indexes) = (Vec::<Group<'a>>::new(), HashMap::new());
+    let (mut groups, mut indexes) = (Vec::<Group<'a>>::new(), HashMap::default());
     for diagnostic in &report.diagnostics {
         let index = *indexes.entry((diagnostic.cause, diagnostic.is_warning)).or_insert(groups.len());
         match groups.get_mut(index) {
