@@ -126,18 +126,27 @@ impl Machine<'_> {
         let is_wanted = self.value_wanted || self.value_is_uri;
         let mut rest = input;
         loop {
-            let len = if is_wanted {
-                dispatch!(Level::baseline(), simd => scan::plain_value(simd, rest, self.quote))
-            } else {
-                Content::value(self.quote).run(self.level, rest, false, &mut self.line)
-            };
-            self.deliver(head(rest, len), handler)?;
-            rest = match tail(rest, len) {
+            if is_wanted {
+                rest = self.decode(rest, handler)?;
+            }
+            if rest.first() != Some(&self.quote) {
+                rest = self.plain_run(rest, is_wanted, handler)?;
+            }
+            rest = match rest {
                 [end, after @ ..] if *end == self.quote => return self.end_value(handler).map(|()| after),
                 stop @ [b'<', ..] => return self.less_than_in_value(stop, handler),
-                stop => self.decode(stop, is_wanted, handler)?,
+                stop => self.character(stop, handler)?,
             };
         }
+    }
+
+    fn plain_run<'a, H: Handler>(&mut self, input: &'a [u8], is_wanted: bool, handler: &mut H) -> Step<'a, H> {
+        if !is_wanted {
+            return Ok(tail(input, Content::value(self.quote).run(self.level, input, false, &mut self.line)));
+        }
+        let len = dispatch!(Level::baseline(), simd => scan::plain_value(simd, input, self.quote));
+        self.deliver(head(input, len), handler)?;
+        Ok(tail(input, len))
     }
 
     fn end_value<H: Handler>(&mut self, handler: &mut H) -> Done<H> {

@@ -53,22 +53,20 @@ impl Machine<'_> {
         }
     }
 
-    /// Reads on from what stopped a scan of text or of a value: in bulk if that pays, or else one character.
+    /// Decodes and delivers as much of a text or value as needs no closer look, which may be nothing.
     #[cfg_attr(for_speed, inline(always))]
-    pub(super) fn decode<'a, H: Handler>(&mut self, input: &'a [u8], is_wanted: bool, handler: &mut H) -> Step<'a, H> {
-        if simd::ENABLED && is_wanted {
-            let mut output = [0; OUTPUT_BYTES];
-            let decoded = match self.state {
-                State::Value => decode::value(input, self.quote, &mut output),
-                _ => decode::text(input, &mut output),
-            };
-            if decoded.read > 0 {
-                self.line += decoded.line_ends;
-                self.deliver(head(&output, decoded.written), handler)?;
-                return Ok(tail(input, decoded.read));
-            }
+    pub(super) fn decode<'a, H: Handler>(&mut self, input: &'a [u8], handler: &mut H) -> Step<'a, H> {
+        if !simd::ENABLED {
+            return Ok(input);
         }
-        self.character(input, handler)
+        let mut output = [0; OUTPUT_BYTES];
+        let decoded = match self.state {
+            State::Value => decode::value(self.level, input, self.quote, &mut output),
+            _ => decode::text(self.level, input, &mut output),
+        };
+        self.line += decoded.line_ends;
+        self.deliver(head(&output, decoded.written), handler)?;
+        Ok(tail(input, decoded.read))
     }
 
     /// Reads whatever stopped a scan, other than markup.

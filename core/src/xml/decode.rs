@@ -3,12 +3,12 @@
 //! Titles and tracebacks can hold a reference every few bytes. Copying whole windows, and letting the next overwrite
 //! the excess, is much cheaper than handing on each piece. Whatever needs a closer look ends the run.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::reference;
 use super::scan::{self, is_allowed_lead};
 use crate::bytes::{is_continuation, tail};
-use crate::simd::LANES;
+use crate::simd::{LANES, with_short_vectors};
 
 pub(super) const OUTPUT_BYTES: usize = 512;
 /// A window, and what a copy or a reference that starts in it may reach.
@@ -22,24 +22,26 @@ pub(super) struct Decoded {
 }
 
 #[cfg_attr(for_speed, inline(never))]
-pub(super) fn value(bytes: &[u8], quote: u8, output: &mut [u8; OUTPUT_BYTES]) -> Decoded {
+pub(super) fn value(level: Level, bytes: &[u8], quote: u8, output: &mut [u8; OUTPUT_BYTES]) -> Decoded {
     // A line end stays a piece of its own, so that an error about a value's length has an exact line.
-    run(bytes, quote, output, |stop| matches!(stop, [b'\t', ..]).then_some((b' ', 1)))
+    let own = |stop: &[u8; 8]| matches!(stop, [b'\t', ..]).then_some((b' ', 1));
+    with_short_vectors!(level, simd => run(simd, bytes, quote, output, own))
 }
 
 #[cfg_attr(for_speed, inline(never))]
-pub(super) fn text(bytes: &[u8], output: &mut [u8; OUTPUT_BYTES]) -> Decoded {
-    run(bytes, b']', output, |stop| match *stop {
+pub(super) fn text(level: Level, bytes: &[u8], output: &mut [u8; OUTPUT_BYTES]) -> Decoded {
+    let own = |stop: &[u8; 8]| match *stop {
         [b'\r', b'\n', ..] => Some((b'\n', 2)),
         [b']', b']', ..] => None,
         [byte @ (b'\n' | b'\t' | b']'), ..] => Some((byte, 1)),
         _ => None,
-    })
+    };
+    with_short_vectors!(level, simd => run(simd, bytes, b']', output, own))
 }
 
 /// `own` gives the byte and length of the stops that text and values treat differently.
 #[cfg_attr(for_speed, inline(always))]
-fn run(bytes: &[u8], delimiter: u8, output: &mut [u8], own: impl Fn(&[u8; 8]) -> Option<(u8, usize)>) -> Decoded {
+fn run<S: Simd>(simd: S, bytes: &[u8], delimiter: u8, output: &mut [u8], own: impl Fn(&[u8; 8]) -> Option<(u8, usize)>) -> Decoded {
     let mut done = Decoded::default();
     let mut goes_on = true;
     while goes_on
@@ -48,7 +50,7 @@ fn run(bytes: &[u8], delimiter: u8, output: &mut [u8], own: impl Fn(&[u8; 8]) ->
         && let Some(window) = from.first_chunk()
     {
         let mut stops =
-            u64::from(dispatch!(Level::baseline(), simd => scan::stops(simd, window, delimiter))) | 1 << LANES;
+            u64::from(scan::stops(simd, window, delimiter)) | 1 << LANES;
         let (mut read, mut written) = (0, 0);
         while read < LANES
             && let Some(plain) = tail(from, read).first_chunk::<LANES>()

@@ -92,7 +92,8 @@ impl Machine<'_> {
             if rest.first() == Some(&b'<') {
                 return Ok(rest);
             }
-            rest = self.decode(rest, handler.wants_text(), handler)?;
+            let after = if handler.wants_text() { self.decode(rest, handler)? } else { rest };
+            rest = if after.len() < rest.len() { after } else { self.character(rest, handler)? };
         }
     }
 
