@@ -109,3 +109,14 @@ impl<const N: usize> Stops<N> {
         bytes.iter().position(|&byte| self.has(byte)).unwrap_or(bytes.len())
     }
 }
+
+/// Starts to bring `item`, if there is one, into the cache.
+#[cfg_attr(for_speed, inline(always))]
+pub(crate) fn prefetch<T: Copy>(item: Option<&T>) {
+    let Some(item) = item else { return };
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    safe_arch::prefetch_t0(item);
+    // Loads overlap too, as long as nothing branches on them.
+    #[cfg(not(all(target_arch = "x86_64", target_feature = "sse")))]
+    core::hint::black_box(*item);
+}

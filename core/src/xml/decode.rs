@@ -41,7 +41,13 @@ pub(super) fn text(level: Level, bytes: &[u8], output: &mut [u8; OUTPUT_BYTES]) 
 
 /// `own` gives the byte and length of the stops that text and values treat differently.
 #[cfg_attr(for_speed, inline(always))]
-fn run<S: Simd>(simd: S, bytes: &[u8], delimiter: u8, output: &mut [u8], own: impl Fn(&[u8; 8]) -> Option<(u8, usize)>) -> Decoded {
+fn run<S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    delimiter: u8,
+    output: &mut [u8],
+    own: impl Fn(&[u8; 8]) -> Option<(u8, usize)>,
+) -> Decoded {
     let mut done = Decoded::default();
     let mut goes_on = true;
     while goes_on
@@ -49,8 +55,7 @@ fn run<S: Simd>(simd: S, bytes: &[u8], delimiter: u8, output: &mut [u8], own: im
         && let Some(to) = output.get_mut(done.written..).and_then(<[u8]>::first_chunk_mut::<REACH>)
         && let Some(window) = from.first_chunk()
     {
-        let mut stops =
-            u64::from(scan::stops(simd, window, delimiter)) | 1 << LANES;
+        let mut stops = u64::from(scan::stops(simd, window, delimiter)) | 1 << LANES;
         let (mut read, mut written) = (0, 0);
         while read < LANES
             && let Some(plain) = tail(from, read).first_chunk::<LANES>()

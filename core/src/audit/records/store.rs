@@ -9,6 +9,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::audit::cause::Cause;
 use crate::bytes::{carve, head};
+use crate::simd::prefetch;
 
 /// The place of an entry. The store starts with padding, so that [`NONE`] is no place.
 pub(in crate::audit) type Offset = u32;
@@ -120,13 +121,11 @@ impl<'a> View<'a> {
         (at != NONE).then(|| self.entry(at))
     }
 
-    /// Brings the entries at these places, and the bytes just before them, into the cache, all at once.
+    /// Starts to bring the entry at `at`, and the bytes just before it, into the cache. Any place will do.
     #[cfg_attr(for_speed, inline(always))]
-    pub(in crate::audit) fn fetch(self, places: impl IntoIterator<Item = Offset>) {
-        let byte = |at: Offset| self.bytes.get(at as usize).copied().unwrap_or(0);
-        core::hint::black_box(
-            places.into_iter().fold(0, |sum, at| sum ^ byte(at.wrapping_sub(24)) ^ byte(at.wrapping_add(24))),
-        );
+    pub(in crate::audit) fn fetch(self, at: Offset) {
+        prefetch(self.bytes.get(at.wrapping_sub(24) as usize));
+        prefetch(self.bytes.get(at.wrapping_add(24) as usize));
     }
 }
 

@@ -111,11 +111,13 @@ impl<'b> Results<'b> {
         let (view, mut places) = (self.store.view(), [NONE; FETCHED_GROUPS]);
         for (place, &first) in places.iter_mut().zip(self.groups.iter().skip(index)) {
             *place = offset(first);
+            view.fetch(*place);
         }
-        view.fetch(places);
         for _ in 1..FETCHED_RECORDS {
-            places = places.map(|at| view.linked_record(at).map_or(NONE, |record| record.link()));
-            view.fetch(places);
+            for place in &mut places {
+                *place = view.linked_record(*place).map_or(NONE, |record| record.link());
+                view.fetch(*place);
+            }
         }
     }
 

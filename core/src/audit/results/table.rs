@@ -4,6 +4,7 @@
 use super::slots::{Slot, offset, slot};
 use crate::audit::identity::hash::Hasher;
 use crate::audit::records::store::{NONE, Offset, Store, View};
+use crate::simd::prefetch;
 
 /// Firmware has few records and little flash, so it only sorts.
 pub(super) const IS_USED: bool = !cfg!(target_os = "none");
@@ -12,6 +13,7 @@ const MAX_PROBES: usize = if cfg!(debug_assertions) { 2 } else { 32 };
 /// How many records have their memory fetched together. A probe that misses the cache cannot overlap the next one,
 /// since it branches on what it loads; a batch of plain loads before it can.
 const BATCH: usize = 32;
+const AHEAD_BYTES: Offset = 3 << 10;
 
 pub(super) enum Probe {
     /// The index of a slot, and the record in it or `NONE`.
@@ -82,16 +84,18 @@ impl<'a> Table<'a> {
     ) {
         while count > 0 {
             let (view, len, mut batch) = (store.view(), count.min(BATCH), [(NONE, 0); BATCH]);
-            // The next batch lies just before this one, and following its links would fetch it a line at a time.
-            view.fetch((BATCH..2 * BATCH).map(|line| last.wrapping_sub(96 * line as u32)));
             for place in batch.iter_mut().take(len) {
+                // The next batch lies just before this one, and following its links would fetch it a line at a time.
+                view.fetch(last.wrapping_sub(AHEAD_BYTES));
                 let record = view.record(last);
-                *place = (last, hasher.hash(&record));
+                let hash = hasher.hash(&record);
+                prefetch(self.slots.get(self.home(hash)));
+                *place = (last, hash);
                 last = record.link();
             }
-            view.fetch(batch.map(|(_, hash)| {
-                self.slots.get(self.home(hash)).map_or(NONE, |&content| self.tagged(offset(content), hash))
-            }));
+            for (_, hash) in batch {
+                view.fetch(self.slots.get(self.home(hash)).map_or(NONE, |&content| self.tagged(offset(content), hash)));
+            }
             for &(at, hash) in batch.iter().take(len) {
                 visit(self, store, at, hash);
             }
