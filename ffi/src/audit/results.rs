@@ -19,7 +19,14 @@ fn record_of(results: Kept, cursors: &mut Cursors, group: usize, index: usize) -
 
 /// The source, suite, host name, file, classname and name of an identity.
 pub(super) fn parts_of(key: &Key<'_>) -> [jcc_str; 6] {
-    [key.source(), key.suite(), key.hostname(), key.file(), key.classname(), key.name()].map(jcc_str::from)
+    [
+        key.source().into(),
+        key.suite().into(),
+        key.hostname().into(),
+        key.file().into(),
+        key.classname().into(),
+        key.name().into(),
+    ]
 }
 
 pub(super) fn native_group(group: &Group<'_>) -> jcc_group {
