@@ -18,5 +18,7 @@ stored) seeds="seeds/stored seeds/reports" ;;
 *) seeds= ;;
 esac
 mkdir -p "corpus/$target"
+# Tracing each comparison of a byte would take a quarter of the time, and the dictionary has the words.
 # shellcheck disable=SC2086 # one word for each folder
-RUSTC_BOOTSTRAP=1 exec cargo fuzz run --fuzz-dir . "$target" "corpus/$target" $seeds -- -dict=junit.dict -timeout=10 "$@"
+RUSTC_BOOTSTRAP=1 exec cargo fuzz run --no-trace-compares --fuzz-dir . "$target" "corpus/$target" $seeds -- \
+    -dict=junit.dict -timeout=10 "$@"
