@@ -48,7 +48,10 @@ pub(crate) fn whole_chars(text: &[u8], len: usize) -> &[u8] {
 
 /// The first character of `text`, if it is valid UTF-8.
 pub(crate) fn first_char(text: &[u8]) -> Option<char> {
-    head(text, 4).utf8_chunks().next()?.valid().chars().next()
+    match text {
+        &[byte @ ..0x80, ..] if cfg!(for_speed) => Some(byte.into()),
+        _ => head(text, 4).utf8_chunks().next()?.valid().chars().next(),
+    }
 }
 
 /// The same as `char::is_whitespace`, whose table takes 256 bytes of flash.

@@ -1,11 +1,10 @@
 //! `--baseline`: an earlier JSON result, whose known findings are excused.
 
-use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::Path;
 use std::{fs, io};
 
-use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet};
 use junit_collision_core::audit::{Code, Options, Results, Scope};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -52,7 +51,7 @@ struct NamedRecord {
 /// What an earlier result listed, and how much of each.
 #[derive(Default)]
 pub struct Baseline {
-    groups: HashMap<Identity, usize, RandomState>,
+    groups: HashMap<Identity, usize>,
     records: HashMap<Identity, usize>,
     named_records: Vec<NamedRecord>,
     /// By report.
@@ -142,7 +141,7 @@ fn take_one<K: Eq + Hash>(counts: &mut HashMap<K, usize>, key: &K) -> bool {
 
 /// Counts `records` under the population that each one's report has, or would have, in this run.
 fn by_population(records: Vec<NamedRecord>, results: &Results<'_>) -> HashMap<NamedRecord, usize> {
-    let mut counts = HashMap::new();
+    let mut counts = HashMap::default();
     if records.is_empty() {
         return counts;
     }

@@ -6,11 +6,8 @@ use std::ops::ControlFlow;
 use junit_collision_core::audit::{Audit, Origin, Report, Scope};
 
 use crate::args::AuditArgs;
-use crate::input::{self, Content, Kind, Opened};
+use crate::input::{self, CHUNK_BYTES, Content, Kind, Opened};
 use crate::progress::Progress;
-
-/// Small enough to stay in the cache between the system's copy and the scan.
-const CHUNK_BYTES: usize = 64 << 10;
 
 pub fn read_reports(audit: &mut Audit<'_>, args: &AuditArgs, progress: &Progress) {
     let kind = Kind { by_directory: args.options.scope == Scope::Dir, ..Kind::REPORTS };
@@ -37,26 +34,16 @@ pub fn read_reports(audit: &mut Audit<'_>, args: &AuditArgs, progress: &Progress
 /// Reads as much of `content` as can matter. Returns how much is known to be left.
 fn feed(
     report: &mut Report<'_, '_>,
-    Content { reader, size }: Content<'_>,
+    content: Content<'_>,
     buffer: &mut [u8],
     max_bytes: u64,
     progress: &Progress,
 ) -> io::Result<u64> {
-    let mut total = 0;
-    while report.wants_more() {
-        let len = match reader.read(buffer) {
-            Ok(0) => return Ok(0),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            other => other?,
-        };
-        report.feed(&buffer[..len]);
-        progress.advance(len);
-        total += len as u64;
-        // A short read at the expected size is the end, which spares small files a system call. A file that is too
-        // large need not be read to find that out.
-        if (size == Some(total) && len < buffer.len()) || size > Some(max_bytes) {
-            break;
-        }
-    }
-    Ok(size.map_or(0, |size| size.saturating_sub(total)))
+    // A file that is too large need not be read to find that out.
+    let is_too_large = content.size > Some(max_bytes);
+    content.read_chunks(buffer, |chunk| {
+        report.feed(chunk);
+        progress.advance(chunk.len());
+        if report.wants_more() && !is_too_large { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })
 }

@@ -17,15 +17,13 @@ use super::read::reader::Reader;
 use super::source::{COMMAND, REPORT_ENDINGS, path_of};
 use super::status::Status;
 use crate::error::Error;
-use crate::input::{self, Content, Kind, Opened, Problem};
+use crate::input::{self, CHUNK_BYTES, Content, Kind, Opened, Problem};
 use crate::output::patient::Patient;
 use crate::output::shown::quoted_path;
 use crate::progress::Progress;
 
 const KIND: Kind = Kind { endings: REPORT_ENDINGS, takes_pipes: true, ..Kind::REPORTS };
 const PACKED: &str = "it is packed, and only a file whose name ends in .gz or .zip is unpacked";
-/// A larger buffer falls out of the cache between the passes over it.
-const CHUNK_BYTES: usize = 64 << 10;
 
 pub struct Job<'a, 'b> {
     pub reader: &'a mut Reader<'b>,
@@ -96,7 +94,7 @@ impl Job<'_, '_> {
         let must_record = content.size.is_none() && !status.has_passed() && is_a_pipe();
         self.reader.begin(input, must_record.then(Recording::default));
         let mut bytes = 0;
-        let result = read_chunks(content, buffer, |chunk| {
+        let result = read_all(content, buffer, |chunk| {
             bytes += chunk.len() as u64;
             self.feed(0, chunk);
         });
@@ -124,18 +122,12 @@ fn is_packed(start: &[u8]) -> bool {
     matches!(start, [0x1F, 0x8B, ..] | [b'P', b'K', 3, 4, ..])
 }
 
-fn read_chunks(content: Content<'_>, buffer: &mut [u8], mut take: impl FnMut(&[u8])) -> io::Result<()> {
-    loop {
-        match content.reader.read(buffer) {
-            Ok(0) => return Ok(()),
-            Ok(len) => take(&buffer[..len]),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            // No other input can have been left non-blocking.
-            #[cfg(unix)]
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => crate::output::patient::wait_for_input()?,
-            Err(error) => return Err(error),
-        }
-    }
+fn read_all(content: Content<'_>, buffer: &mut [u8], mut take: impl FnMut(&[u8])) -> io::Result<()> {
+    let read = content.read_chunks(buffer, |chunk| {
+        take(chunk);
+        ControlFlow::Continue(())
+    });
+    read.map(drop)
 }
 
 /// Reads a file again, into a cleaned copy. So none is written for the many that prove to need none.
@@ -151,7 +143,7 @@ pub fn save_copy(source: &[u8]) -> Option<TempPath> {
 
 fn copy_of(content: Content<'_>) -> io::Result<TempPath> {
     let (mut lines, mut saved) = (Lines::default(), Saved::create()?);
-    read_chunks(content, &mut vec![0; CHUNK_BYTES], |chunk| lines.feed(chunk, |text| saved.add(text)))?;
+    read_all(content, &mut vec![0; CHUNK_BYTES], |chunk| lines.feed(chunk, |text| saved.add(text)))?;
     lines.end(|text| saved.add(text));
     saved.finish()
 }

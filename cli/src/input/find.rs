@@ -1,10 +1,13 @@
 //! Turns arguments into a sorted list of inputs.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+
+use foldhash::HashMap;
+use junit_collision_core::diagnose::path::use_slashes;
 
 use super::glob;
 use super::kind::{Kind, is_zip};
@@ -38,13 +41,12 @@ pub(super) fn find_below(directory: &Path, kind: Kind) -> Vec<Input> {
 }
 
 /// A path as results spell it: with forward slashes, so that a baseline carries between systems.
-pub(super) fn spelled(path: &Path) -> std::borrow::Cow<'_, [u8]> {
-    let bytes = path.as_os_str().as_encoded_bytes();
+pub(super) fn spelled(path: &Path) -> Cow<'_, [u8]> {
+    let mut spelled = Cow::from(path.as_os_str().as_encoded_bytes());
     if cfg!(windows) {
-        bytes.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect()
-    } else {
-        bytes.into()
+        use_slashes(spelled.to_mut());
     }
+    spelled
 }
 
 struct Finder {
@@ -56,7 +58,7 @@ struct Finder {
 
 impl Finder {
     fn new(kind: Kind) -> Self {
-        Self { kind, inputs: Vec::new(), directories: HashMap::new() }
+        Self { kind, inputs: Vec::new(), directories: HashMap::default() }
     }
 
     fn finish(mut self) -> Vec<Input> {

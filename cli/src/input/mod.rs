@@ -2,6 +2,7 @@
 //!
 //! Nothing is dropped in silence. Whatever cannot be read takes its place in the list, as a [`Problem`].
 
+mod content;
 mod find;
 mod glob;
 mod kind;
@@ -9,7 +10,8 @@ mod open;
 mod problem;
 pub mod walk;
 
+pub use content::{CHUNK_BYTES, Content};
 pub use find::{Input, find};
 pub use kind::Kind;
-pub use open::{Content, Opened, read_each};
+pub use open::{Opened, read_each};
 pub use problem::Problem;

@@ -1,15 +1,15 @@
 //! Opens inputs one after another: plain, gzip, or each member of a zip archive. Nothing is unpacked to disk.
 
-use std::collections::HashSet;
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufReader, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
-use foldhash::fast::RandomState;
+use foldhash::{HashSet, HashSetExt};
 use zip::ZipArchive;
 
+use super::content::Content;
 use super::find::{Input, STDIN, find_below, spelled};
 use super::kind::{Kind, is_gzip, is_zip};
 use super::problem::Problem;
@@ -28,22 +28,15 @@ pub struct Opened<'a> {
     pub content: Result<Content<'a>, &'a Problem>,
 }
 
-/// Unpacked bytes. Damage to an archive shows as an error of the reader, at the latest at its end.
-pub struct Content<'a> {
-    pub reader: &'a mut dyn Read,
-    /// Known only for a plain file.
-    pub size: Option<u64>,
-}
-
 /// Shows `visit` each of `inputs` until it breaks. Paths that lead to one file count once.
 pub fn read_each(inputs: &[Input], kind: Kind, mut visit: impl FnMut(Opened<'_>) -> ControlFlow<()>) {
-    let seen = HashSet::with_capacity_and_hasher(inputs.len(), RandomState::default());
+    let seen = HashSet::with_capacity(inputs.len());
     let _ = Opener { kind, seen, visit: &mut visit }.open_all(inputs);
 }
 
 struct Opener<'v> {
     kind: Kind,
-    seen: HashSet<FileId, RandomState>,
+    seen: HashSet<FileId>,
     visit: &'v mut dyn FnMut(Opened<'_>) -> ControlFlow<()>,
 }
 

@@ -1,9 +1,11 @@
 //! The one directory walker. It enters each directory once, so a loop of links ends at once.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::fs::{self, DirEntry, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
 
 /// Equal for all paths that lead to one file.
 #[derive(PartialEq, Eq, Hash)]
@@ -38,7 +40,7 @@ pub(super) fn is_absent(error: &io::Error) -> bool {
 
 /// Visits `root` and what is below it. `enters` picks among the directories, and the links to them.
 pub fn walk(root: &Path, enters: impl Fn(&DirEntry) -> bool, mut visit: impl FnMut(Met<'_>)) {
-    let (mut pending, mut entered) = (VecDeque::from([root.to_path_buf()]), HashSet::new());
+    let (mut pending, mut entered) = (VecDeque::from([root.to_path_buf()]), HashSet::default());
     while let Some(directory) = pending.pop_front() {
         let mut below = Vec::new();
         let listed = fs::metadata(&directory).and_then(|metadata| {

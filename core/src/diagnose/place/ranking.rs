@@ -198,7 +198,7 @@ fn rank(file: &[u8], is_declared: bool, mention: &Mention<'_>, clues: &Clues<'_>
 
 fn is_named(file: &[u8], clues: &Clues<'_>) -> bool {
     let stem = path::stem_and_extension(file).map_or(file, |(stem, _)| stem);
-    mentions(clues.classname, stem) || mentions(clues.suite, stem)
+    mentions(clues.classname, stem) || (clues.suite != clues.classname && mentions(clues.suite, stem))
 }
 
 fn is_own(file: &[u8], clues: &Clues<'_>) -> bool {

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, mask8x32, u8x32};
 
-use crate::bytes::tail;
+use crate::bytes::{Buffer, tail};
 use crate::simd::{LANES, with_short_vectors};
 
 /// A window, and the rest of a word that starts in it.
@@ -17,23 +17,24 @@ pub fn find_words<const N: usize>(
     words: impl Fn() -> [&'static [u8]; N],
     mut found: impl FnMut(usize, usize),
 ) {
-    let mut check = |at| {
-        if let Some(word) = words().iter().position(|word| tail(text, at).starts_with(word)) {
-            found(at, word);
-        }
-    };
-    let mut done = 0;
+    let mut padded = [0; REACH];
     with_short_vectors!(Level::try_detect().unwrap_or(Level::baseline()), simd => {
-        while let Some(window) = tail(text, done).first_chunk() {
+        for done in (0..text.len()).step_by(LANES) {
+            let rest = tail(text, done);
+            let window = rest.first_chunk().unwrap_or_else(|| {
+                Buffer::new(&mut padded).fill(rest);
+                &padded
+            });
             let mut starts = possible_starts(simd, window, words());
             while starts != 0 {
-                check(done + starts.trailing_zeros() as usize);
+                let at = done + starts.trailing_zeros() as usize;
+                if let Some(word) = words().iter().position(|word| tail(text, at).starts_with(word)) {
+                    found(at, word);
+                }
                 starts &= starts - 1;
             }
-            done += LANES;
         }
     });
-    (done..text.len()).for_each(check);
 }
 
 /// One bit for each lane that has the first byte of a word, and the second and last bytes of one.
