@@ -19,6 +19,8 @@ macro_rules! with_short_vectors {
             if let (true, Some($simd)) = ($crate::simd::ENABLED, $level.as_avx2()) {
                 break 'chosen fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body);
             }
+            #[cfg(not(target_arch = "x86_64"))]
+            let _ = $level;
             break 'chosen fearless_simd::dispatch!(fearless_simd::Level::baseline(), $simd => $body);
         }
     };

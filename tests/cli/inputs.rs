@@ -200,3 +200,20 @@ fn a_file_that_shrinks_during_the_run_is_cut_off() {
     let result = crate::support::Run::from(child.wait_with_output().unwrap()).json();
     assert!(result["diagnostics"][0]["message"].as_str().unwrap().starts_with("cut off"), "{result}");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_non_blocking_standard_input_is_waited_for() {
+    use std::io::Write;
+    for command in [&["-", "--format=json"][..], &["diagnose", "--format=json"]] {
+        let (reader, mut writer) = std::os::unix::net::UnixStream::pair().unwrap();
+        reader.set_nonblocking(true).unwrap();
+        let sandbox = Sandbox::new();
+        let child = sandbox.command(command).stdin(std::os::fd::OwnedFd::from(reader)).spawn().unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        writer.write_all(suite(&"<testcase name='late'><failure/></testcase>".repeat(2)).as_bytes()).unwrap();
+        drop(writer);
+        let result = crate::support::Run::from(child.wait_with_output().unwrap()).json();
+        assert!(result.to_string().contains(r#""late""#), "{result}");
+    }
+}

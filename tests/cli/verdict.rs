@@ -59,6 +59,7 @@ fn a_report_that_may_hide_a_failure_is_not_ok_under_status_zero() {
     sandbox.write("job.log", "").write("coverage.xml", "<coverage/>");
     assert_eq!(all(&sandbox.json(&["diagnose", "job.log", "coverage.xml", "--exit-code=0"]), "source"), json!([]));
     assert_eq!(sandbox.write("a.sarif", "Not Found").json(&["diagnose", "a.sarif", "--exit-code=0"])["ok"], false);
+    assert_eq!(sandbox.write("R.XML", "").json(&["diagnose", "R.XML", "--exit-code=0"])["ok"], false);
 }
 
 #[test]

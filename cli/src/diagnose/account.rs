@@ -9,7 +9,7 @@ use super::raw::recording::Recording;
 use super::raw::transcript::Excerpt;
 use super::read::harvest::Tally;
 use super::read::reader::Remains;
-use super::source::report_ending;
+use super::source::KIND;
 use super::status::Status;
 use crate::input::Problem;
 
@@ -138,7 +138,7 @@ const MAY_BE_KILLED: &str = "it may have been killed, which no failure explains"
 fn reason(source: &[u8], remains: &Remains<'_>, status: Status) -> Option<&'static str> {
     let Remains { tally, transcript, .. } = remains;
     let has_report = tally.has_junit || tally.has_sarif;
-    let promised = report_ending(source).filter(|_| !has_report);
+    let promised = KIND.ending_of(source).filter(|_| !has_report);
     let doubts = [
         (tally.has_cut_off_junit, "a JUnit report in the output is cut off"),
         (tally.has_cut_off_sarif, "a SARIF log in the output is cut off or damaged"),

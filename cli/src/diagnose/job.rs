@@ -14,15 +14,14 @@ use super::raw::recording::Recording;
 use super::raw::saved::Saved;
 use super::read::lines::Lines;
 use super::read::reader::Reader;
-use super::source::{COMMAND, REPORT_ENDINGS, path_of};
+use super::source::{COMMAND, KIND, path_of};
 use super::status::Status;
 use crate::error::Error;
-use crate::input::{self, CHUNK_BYTES, Content, Kind, Opened, Problem};
+use crate::input::{self, CHUNK_BYTES, Content, Opened, Problem};
 use crate::output::patient::Patient;
 use crate::output::shown::quoted_path;
 use crate::progress::Progress;
 
-const KIND: Kind = Kind { endings: REPORT_ENDINGS, takes_pipes: true, ..Kind::REPORTS };
 const PACKED: &str = "it is packed, and only a file whose name ends in .gz or .zip is unpacked";
 
 pub struct Job<'a, 'b> {

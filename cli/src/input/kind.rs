@@ -15,8 +15,13 @@ impl Kind {
     pub const REPORTS: Self = Self { endings: &[".xml", ".junit"], takes_pipes: false, by_directory: false };
 
     pub(super) fn takes(self, name: &[u8]) -> bool {
+        self.ending_of(name).is_some()
+    }
+
+    /// The one of its endings that `name` has.
+    pub fn ending_of(self, name: &[u8]) -> Option<&'static str> {
         let unpacked = without_ending(name, ".gz").unwrap_or(name);
-        self.endings.iter().any(|ending| without_ending(unpacked, ending).is_some())
+        self.endings.iter().copied().find(|ending| without_ending(unpacked, ending).is_some())
     }
 }
 

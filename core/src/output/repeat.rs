@@ -4,7 +4,7 @@ use super::printer::Printer;
 use crate::bytes::head;
 
 /// Firmware has no stack to spare.
-const CAPACITY: usize = if cfg!(target_os = "none") { 0 } else { 256 };
+const CAPACITY: usize = if cfg!(target_os = "none") { 0 } else { 512 };
 /// Most pieces are no longer, and this many bytes are copied without a call.
 const SHORT: usize = 80;
 /// Keys are far smaller.

@@ -16,15 +16,15 @@ struct Pending {
     first_line: u64,
 }
 
-#[derive(Default)]
 pub(super) struct Ledger {
     first_source: Offset,
     source: Offset,
     /// The root of the tree of names, for the run's reports and for the expected ones.
     trees: [Offset; 2],
-    /// The first report that is in no tree yet. A name after `last_name` in order is new, so sorted names need none.
+    /// The first report that is in no tree yet.
     unindexed: Offset,
-    last_name: Span,
+    /// The report whose name sorts last. A name after that is new, so sorted names need no tree.
+    greatest: Offset,
     last_remark: Offset,
     pending: heapless::Vec<Pending, { Cause::KINDS_IN_A_REPORT }>,
 }
@@ -35,8 +35,23 @@ fn hash(name: &[u8]) -> u32 {
 }
 
 impl Ledger {
-    pub(super) fn first_source(&self) -> Offset {
-        self.first_source
+    /// Inlined, so that firmware builds it in place and not on its stack.
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        let pending = heapless::Vec::new();
+        Self {
+            first_source: NONE,
+            source: NONE,
+            trees: [NONE; 2],
+            unindexed: NONE,
+            greatest: NONE,
+            last_remark: NONE,
+            pending,
+        }
+    }
+
+    pub(super) fn take_first_source(&mut self) -> Offset {
+        core::mem::take(&mut self.first_source)
     }
 
     /// The current report.
@@ -65,8 +80,9 @@ impl Ledger {
         if self.unindexed == NONE {
             self.unindexed = source;
         }
-        if !cfg!(target_os = "none") && name > store.view().text(self.last_name) {
-            self.last_name = span;
+        let sorts_last = || self.greatest == NONE || name > store.view().source(self.greatest).name();
+        if !cfg!(target_os = "none") && sorts_last() {
+            self.greatest = source;
             return Ok(true);
         }
         let mut is_new = false;

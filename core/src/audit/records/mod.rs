@@ -120,7 +120,7 @@ impl<'b> Records<'b> {
     pub(super) fn new(memory: &'b mut [u8], options: Options) -> Self {
         Self {
             store: Store::new(memory, HEADROOM),
-            ledger: Ledger::default(),
+            ledger: Ledger::new(),
             options,
             chain: Chain::default(),
             other_chain: Chain::default(),
@@ -336,7 +336,7 @@ impl<'b> Records<'b> {
         Sealed {
             spare: store.take_spare(),
             store,
-            first_source: core::mem::take(&mut self.ledger).first_source(),
+            first_source: self.ledger.take_first_source(),
             run: core::mem::take(&mut self.chain),
             expected: core::mem::take(&mut self.other_chain),
         }

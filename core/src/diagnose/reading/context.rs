@@ -33,7 +33,7 @@ impl<'b> Context<'b> {
         Clues::new(self.root.exact(), &self.subject, &self.suites, self.named_files)
     }
 
-    #[inline]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn declared_file(&self) -> &[u8] {
         match (self.subject.place.file(), self.suites.file()) {
             ([], []) => &[],
