@@ -75,10 +75,16 @@ impl Opener<'_> {
 
     fn unpack(&mut self, label: Label<'_>, reader: &mut dyn Read, size: Option<u64>) -> ControlFlow<()> {
         if is_gzip(label.source) {
-            self.show(label, Ok(Content { reader: &mut MultiGzDecoder::new(reader), size: None }))
+            self.show_gzip(label, reader)
         } else {
             self.show(label, Ok(Content { reader, size }))
         }
+    }
+
+    /// Apart, since the decoder takes 50 KB of stack that each plain file would touch.
+    #[inline(never)]
+    fn show_gzip(&mut self, label: Label<'_>, packed: &mut dyn Read) -> ControlFlow<()> {
+        self.show(label, Ok(Content { reader: &mut MultiGzDecoder::new(packed), size: None }))
     }
 
     fn open_file(&mut self, label: Label<'_>, path: &Path) -> Result<ControlFlow<()>, Problem> {

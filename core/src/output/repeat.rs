@@ -3,8 +3,6 @@
 use super::printer::Printer;
 use crate::bytes::head;
 
-/// Firmware has no stack to spare.
-const CAPACITY: usize = if cfg!(target_os = "none") { 0 } else { 512 };
 /// Most pieces are no longer, and this many bytes are copied without a call.
 const SHORT: usize = 80;
 /// Keys are far smaller.
@@ -12,29 +10,29 @@ const NO_KEY: u64 = u64::MAX;
 
 /// The piece that was last written through it, unless that was too long.
 #[derive(Clone, Copy)]
-pub(crate) struct Repeat {
+pub(crate) struct Repeat<const CAPACITY: usize> {
     key: u64,
     len: usize,
     piece: [u8; CAPACITY],
 }
 
-impl Default for Repeat {
+impl<const CAPACITY: usize> Default for Repeat<CAPACITY> {
     fn default() -> Self {
         Self { key: NO_KEY, len: 0, piece: [0; CAPACITY] }
     }
 }
 
-impl Repeat {
+impl<const CAPACITY: usize> Repeat<CAPACITY> {
     /// Writes what `compose` would, which must depend on `key` and `variant` alone.
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn write(
         &mut self,
         out: &mut Printer<'_>,
         key: u32,
-        variant: bool,
+        variant: u8,
         compose: impl FnOnce(&mut Printer<'_>),
     ) {
-        let key = u64::from(key) << 1 | u64::from(variant);
+        let key = u64::from(key) << 8 | u64::from(variant);
         if CAPACITY == 0 {
             compose(out);
         } else if self.key != key {

@@ -26,8 +26,8 @@ fn map_plain(len: usize) -> Option<NonNull<u8>> {
 #[cfg(target_os = "linux")]
 fn map_with_huge_pages(len: usize) -> Option<NonNull<u8>> {
     const HUGE_PAGE: usize = 2 << 20;
-    /// The parser's scratch and a small audit fit in this, where clearing a huge page would cost more than it saves.
-    const SMALL_PAGES: usize = 1 << 20;
+    /// The parser's scratch and a thousand records fit in this, where clearing a huge page would cost more than it saves.
+    const SMALL_PAGES: usize = 896 << 10;
 
     let mapping = map_plain(len + HUGE_PAGE)?;
     let lead = (mapping.addr().get() + SMALL_PAGES).wrapping_neg() % HUGE_PAGE;

@@ -17,23 +17,31 @@ use crate::output::{Printer, Quoting, Repeat, Sink, SinkError};
 
 const SCHEMA_VERSION: u32 = 1;
 
-/// What the next group is likely to write again. Firmware has no stack for more than one of each.
+/// What the next group is likely to write again.
 #[derive(Default)]
 struct Recent {
     /// The fields between a group's identity and its records, by its outcomes.
-    judgements: [Repeat; if HAS_STACK { 1 << Status::ALL.len() } else { 1 }],
+    judgements: [Repeat<{ bytes(192) }>; count(1 << Status::ALL.len())],
     /// For a group's first few records.
-    places: [Place; if HAS_STACK { 8 } else { 1 }],
+    places: [Place; count(8)],
 }
 
 /// What stands before and after a record's numbers.
 #[derive(Default)]
 struct Place {
-    source: Repeat,
-    suites_and_status: [Repeat; if HAS_STACK { Status::ALL.len() } else { 1 }],
+    source: Repeat<{ bytes(256) }>,
+    /// For a pass, and for the rest.
+    suites_and_status: [Repeat<{ bytes(512) }>; count(2)],
 }
 
-const HAS_STACK: bool = !cfg!(target_os = "none");
+/// Firmware has no stack to spare.
+const fn bytes(wanted: usize) -> usize {
+    if cfg!(target_os = "none") { 0 } else { wanted }
+}
+
+const fn count(wanted: usize) -> usize {
+    if bytes(wanted) == 0 { 1 } else { wanted }
+}
 
 fn pick<T, const N: usize>(items: &mut [T; N], index: usize) -> Option<&mut T> {
     items.get_mut(index % N)
@@ -152,7 +160,7 @@ fn identity(out: &mut Printer<'_>, key: &Key<'_>) {
 fn collision(out: &mut Printer<'_>, group: &Group<'_>, recent: &mut Recent) {
     identity(out.raw("\n{\"code\":\"").raw(group.code()).raw("\",\"identity\":"), group);
     if let Some(repeat) = pick(&mut recent.judgements, group.traits().into()) {
-        repeat.write(out, group.traits().into(), group.is_excused(), |out| judgement(out, group));
+        repeat.write(out, group.traits().into(), group.is_excused().into(), |out| judgement(out, group));
     }
     let names_vary = !group.has(Field::Classname) || !group.has(Field::Name);
     out.list(group.occurrences().enumerate(), ",", |out, (index, each)| {
@@ -178,10 +186,10 @@ fn occurrence(out: &mut Printer<'_>, occurrence: &Occurrence<'_>, place: &mut Pl
         (occurrence.container(), occurrence.status(), occurrence.has_retry_metadata());
     place
         .source
-        .write(out, container, false, |out| _ = out.raw("{\"source\":").quoted(occurrence.source()).raw(",\"line\":"));
+        .write(out, container, 0, |out| _ = out.raw("{\"source\":").quoted(occurrence.source()).raw(",\"line\":"));
     out.number(occurrence.line()).raw(",\"testcase\":").number(occurrence.testcase().into());
-    if let Some(repeat) = pick(&mut place.suites_and_status, status as usize) {
-        repeat.write(out, container, has_retries, |out| {
+    if let Some(repeat) = pick(&mut place.suites_and_status, usize::from(status == Status::Passed)) {
+        repeat.write(out, container, (status as u8) << 1 | u8::from(has_retries), |out| {
             names(out.raw(",\"suites\":"), occurrence.suites());
             out.raw(",\"status\":\"").raw(status.name()).raw("\",\"retry_metadata\":").boolean(has_retries);
         });
