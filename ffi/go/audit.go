@@ -18,6 +18,7 @@ type Audit struct {
 	handle *C.jcc_audit
 	buffer []byte
 	opener opener
+	pacer  pacer
 }
 
 // NewAudit starts an audit with a random hash seed.

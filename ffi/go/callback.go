@@ -65,6 +65,7 @@ func (a *Audit) excuse(decide callback, call func(context unsafe.Pointer) C.jcc_
 func (a *Audit) stream(w io.Writer, call func(context unsafe.Pointer) C.jcc_status) error {
 	var failure error
 	write := func(size C.size_t, data unsafe.Pointer) bool {
+		a.pacer.step()
 		_, failure = w.Write(unsafe.Slice((*byte)(data), size))
 		return failure == nil
 	}

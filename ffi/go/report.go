@@ -47,6 +47,7 @@ func (a *Audit) read(ctx context.Context, report input, r io.Reader) error {
 		return err
 	}
 	err := readChunks(ctx, r, a.buffer, func(chunk []byte) bool {
+		a.pacer.step()
 		return bool(C.feed_report(a.handle, start(chunk), C.size_t(len(chunk))))
 	})
 	if err == nil {

@@ -301,3 +301,17 @@ OUTAGE: 20 tests failed with one cause on 2027-01-02, tool "test" on "linux x86_
         [sample, stored(&sandbox)].map(|text| serde_json::from_str::<Value>(text.lines().next().unwrap()).unwrap());
     assert_eq!([&new["failed"][0]["key"], &new["passed"]], [&old["failed"][0]["key"], &old["passed"]]);
 }
+
+#[test]
+fn a_long_first_line_is_told_by_its_start() {
+    let sandbox = Sandbox::new();
+    let passes: String = (0..5000).map(|index| case(&index.to_string(), "")).collect();
+    for body in ["", "<failure/>"] {
+        record(&sandbox, "r1", &suite(&(case("flake", body) + &passes)));
+    }
+    assert_eq!(names(&sandbox, "flaky"), json!(["flake"]));
+
+    let foreign = format!("{{\"version\":2,\"time\":1,\"data\":\"{}\"}}\n", "x".repeat(30_000));
+    let run = sandbox.write("runs", &foreign).pipe(report("a"), &["diagnose", "--logbook=runs", "--revision=r"]);
+    assert_eq!((run.code, stored(&sandbox)), (2, foreign));
+}

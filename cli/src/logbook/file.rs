@@ -1,12 +1,15 @@
 //! Appends a line to a logbook's file.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+
+use memchr::memmem;
 
 use super::line::{Line, Lines, Run, starts_like_a_line};
 
 const BUFFER_BYTES: usize = 256 << 10;
+const START_BYTES: usize = 16 << 10;
 
 pub fn append(path: &Path, run: &Run<'_>, passed: Vec<Vec<u64>>) -> io::Result<()> {
     let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
@@ -36,7 +39,13 @@ pub fn append(path: &Path, run: &Run<'_>, passed: Vec<Vec<u64>>) -> io::Result<(
 
 /// Whether it has a run, or nothing but torn lines.
 fn is_logbook(file: &File) -> io::Result<bool> {
-    let mut lines = Lines::new(BufReader::new(file));
+    let mut reader = BufReader::with_capacity(START_BYTES, file);
+    // The rest of a run's line is its passes, which may be megabytes.
+    let start = reader.fill_buf()?;
+    if matches!(Line::parse(start), Line::Torn) && memmem::find(start, br#","passed":""#).is_some() {
+        return Ok(true);
+    }
+    let mut lines = Lines::new(reader);
     let mut is_foreign = false;
     while let Some(text) = lines.next()? {
         match Line::parse(text) {

@@ -29,10 +29,10 @@ impl<const CAPACITY: usize> Repeat<CAPACITY> {
         &mut self,
         out: &mut Printer<'_>,
         key: u32,
-        variant: u8,
+        variant: bool,
         compose: impl FnOnce(&mut Printer<'_>),
     ) {
-        let key = u64::from(key) << 8 | u64::from(variant);
+        let key = u64::from(key) << 1 | u64::from(variant);
         if CAPACITY == 0 {
             compose(out);
         } else if self.key != key {

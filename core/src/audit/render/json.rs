@@ -30,8 +30,7 @@ struct Recent {
 #[derive(Default)]
 struct Place {
     source: Repeat<{ bytes(256) }>,
-    /// For a pass, and for the rest.
-    suites_and_status: [Repeat<{ bytes(512) }>; count(2)],
+    suites_and_status: [Repeat<{ bytes(512) }>; count(Status::ALL.len())],
 }
 
 /// Firmware has no stack to spare.
@@ -160,7 +159,7 @@ fn identity(out: &mut Printer<'_>, key: &Key<'_>) {
 fn collision(out: &mut Printer<'_>, group: &Group<'_>, recent: &mut Recent) {
     identity(out.raw("\n{\"code\":\"").raw(group.code()).raw("\",\"identity\":"), group);
     if let Some(repeat) = pick(&mut recent.judgements, group.traits().into()) {
-        repeat.write(out, group.traits().into(), group.is_excused().into(), |out| judgement(out, group));
+        repeat.write(out, group.traits().into(), group.is_excused(), |out| judgement(out, group));
     }
     let names_vary = !group.has(Field::Classname) || !group.has(Field::Name);
     out.list(group.occurrences().enumerate(), ",", |out, (index, each)| {
@@ -186,10 +185,10 @@ fn occurrence(out: &mut Printer<'_>, occurrence: &Occurrence<'_>, place: &mut Pl
         (occurrence.container(), occurrence.status(), occurrence.has_retry_metadata());
     place
         .source
-        .write(out, container, 0, |out| _ = out.raw("{\"source\":").quoted(occurrence.source()).raw(",\"line\":"));
+        .write(out, container, false, |out| _ = out.raw("{\"source\":").quoted(occurrence.source()).raw(",\"line\":"));
     out.number(occurrence.line()).raw(",\"testcase\":").number(occurrence.testcase().into());
-    if let Some(repeat) = pick(&mut place.suites_and_status, usize::from(status == Status::Passed)) {
-        repeat.write(out, container, (status as u8) << 1 | u8::from(has_retries), |out| {
+    if let Some(repeat) = pick(&mut place.suites_and_status, status as usize) {
+        repeat.write(out, container, has_retries, |out| {
             names(out.raw(",\"suites\":"), occurrence.suites());
             out.raw(",\"status\":\"").raw(status.name()).raw("\",\"retry_metadata\":").boolean(has_retries);
         });
