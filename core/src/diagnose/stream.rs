@@ -117,8 +117,7 @@ impl<'b> Stream<'b> {
             Some(name) if self.within == Within::Report && rest.len() < name.len() => rest.len(),
             Some(name) if self.within == Within::Report => memmem::find(rest, name).map_or(rest.len(), end_of_tag),
             _ if self.within == Within::Text && !rest.starts_with(b"<") => {
-                let matters = |&at: &usize| !self.reader.is_idle() || !is_foreign_tag(tail(rest, at + 1));
-                memchr::memchr_iter(b'<', rest).find(matters).unwrap_or(rest.len())
+                memchr::memchr(b'<', rest).unwrap_or(rest.len())
             }
             _ => {
                 let start = usize::from(rest.starts_with(b"<"));
@@ -168,10 +167,4 @@ impl<'b> Stream<'b> {
         let has_unclosed_report = self.reader.end_stream();
         Summary { has_unclosed_report, ..self.reader.visitor().recorder.take_summary() }
     }
-}
-
-/// Whether what follows a `<` surely starts no report, as in `List<String>`.
-fn is_foreign_tag(after: &[u8]) -> bool {
-    let name = head(after, after.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count());
-    !name.starts_with(b"test") && matches!(after.get(name.len()), Some(b'>' | b' ' | b','))
 }

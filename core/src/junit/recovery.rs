@@ -61,11 +61,6 @@ impl<'b, V: Visitor> Salvager<'b, V> {
         core::mem::take(&mut self.lost_report)
     }
 
-    /// Whether nothing is open, not even a mention of a tag.
-    pub(crate) fn is_idle(&self) -> bool {
-        self.reader.role.is_none()
-    }
-
     /// Whether a container is open that is more than a mention in a sentence.
     pub(crate) fn is_in_report(&self) -> bool {
         self.reader.role.is_some() && !self.reader.frames.bytes().first().is_some_and(|&root| is_prose(root))
