@@ -13,21 +13,18 @@ pub fn read_reports(audit: &mut Audit<'_>, args: &AuditArgs, progress: &Progress
     let kind = Kind { by_directory: args.options.scope == Scope::Dir, ..Kind::REPORTS };
     let (mut buffer, max_bytes) = (vec![0; CHUNK_BYTES], args.options.limits.max_file_bytes);
     for (arguments, are_expected) in [(&args.reports, false), (&args.expected, true)] {
-        input::read_each(
-            &input::find(arguments, kind),
-            kind,
-            |Opened { source, directory, walked, content, .. }| {
-                let origin = Origin { source, directory, optional: walked };
-                let mut report = if are_expected { audit.expected_from(origin) } else { audit.report_from(origin) };
-                match content.map(|content| feed(&mut report, content, &mut buffer, max_bytes, progress)) {
-                    Ok(Ok(unread)) => report.end_early(unread),
-                    Ok(Err(error)) => report.fail(error.to_string()),
-                    Err(problem) if problem.is_only_a_note() => report.skip(problem.to_string()),
-                    Err(problem) => report.fail(problem.to_string()),
-                }
-                if audit.is_halted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            },
-        );
+        let inputs = input::find(arguments, kind);
+        input::read_each(&inputs, kind, |Opened { source, directory, walked, content, .. }| {
+            let origin = Origin { source, directory, optional: walked };
+            let mut report = if are_expected { audit.expected_from(origin) } else { audit.report_from(origin) };
+            match content.map(|content| feed(&mut report, content, &mut buffer, max_bytes, progress)) {
+                Ok(Ok(unread)) => report.end_early(unread),
+                Ok(Err(error)) => report.fail(error.to_string()),
+                Err(problem) if problem.is_only_a_note() => report.skip(problem.to_string()),
+                Err(problem) => report.fail(problem.to_string()),
+            }
+            if audit.is_halted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
     }
 }
 

@@ -15,13 +15,13 @@ use std::time::{Duration, Instant};
 use signals::Signals;
 
 use crate::error::Error;
+use crate::input::CHUNK_BYTES;
 
 /// After the command has ended, a helper such as `tee` may still hold a pipe, and so may a server that never ends.
 /// Only time spent waiting counts against this, so a slow reader of our own output costs nothing.
 const PATIENCE: Duration = Duration::from_millis(500);
 /// What is still read from each pipe after that end. It is several times what a pipe holds.
 const MAX_LATE_BYTES: usize = 4 << 20;
-const CHUNK_BYTES: usize = 64 << 10;
 const STACK_BYTES: usize = 128 << 10;
 
 /// Standard output and standard error are read apart, so that a line on one cannot land inside a report on the other.
